@@ -1,0 +1,84 @@
+// What the library needs from the compiler, in one spelling.
+#ifndef CLOSEBY_BASE_COMPILER_H
+#define CLOSEBY_BASE_COMPILER_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#if defined(__FAST_MATH__) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__) ||           \
+    defined(_M_FP_FAST)
+#error "closeby needs IEEE arithmetic for exact answers: compile it without -ffast-math"
+#endif
+
+// A fused multiply-add rounds once where the contract rounds twice.
+#if defined(__clang__)
+#pragma clang fp contract(off)
+#elif defined(__GNUC__)
+#pragma GCC optimize("fp-contract=off")
+#elif defined(_MSC_VER)
+#pragma fp_contract(off)
+#endif
+
+#if defined(__x86_64__) || defined(_M_X64)
+#define CB_X86 1
+#elif defined(__aarch64__) || defined(_M_ARM64)
+#define CB_ARM 1
+#elif defined(__wasm_simd128__)
+#define CB_WASM 1
+#endif
+
+#if defined(__GNUC__) || defined(__clang__)
+
+/// Always inlined, so that constant arguments such as `dims` fold away.
+#define KERNEL static inline __attribute__((always_inline))
+#define OUTLINE static __attribute__((noinline))
+#define LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define PREFETCH(address) __builtin_prefetch(address)
+#define PREFETCH_TO_WRITE(address) __builtin_prefetch(address, 1)
+#define UNROLLED _Pragma("GCC unroll 9")
+
+/// Both need a nonzero argument.
+#define LOWEST_BIT(bits) ((uint32_t)__builtin_ctz(bits))
+#define HIGHEST_BIT(bits) (63 - __builtin_clzll(bits))
+
+/// Returns the value from before the addition. Orders nothing else.
+#define ATOMIC_ADD(counter, amount) __atomic_fetch_add(counter, amount, __ATOMIC_RELAXED)
+
+#else
+
+#include <intrin.h>
+
+#define KERNEL static __forceinline
+#define OUTLINE static __declspec(noinline)
+#define LIKELY(condition) (condition)
+#define UNLIKELY(condition) (condition)
+#define PREFETCH(address) ((void)(address))
+#define PREFETCH_TO_WRITE(address) ((void)(address))
+#define UNROLLED
+
+KERNEL uint32_t LOWEST_BIT(uint32_t bits)
+{
+    unsigned long position;
+    _BitScanForward(&position, bits);
+    return position;
+}
+
+KERNEL int HIGHEST_BIT(uint64_t bits)
+{
+    unsigned long position;
+    _BitScanReverse64(&position, bits);
+    return (int)position;
+}
+
+#define ATOMIC_ADD(counter, amount)                                                                \
+    ((uint64_t)_InterlockedExchangeAdd64((volatile __int64 *)(counter), (__int64)(amount)))
+
+#endif
+
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
+#define EACH_AXIS(axis, dims) UNROLLED for (int axis = 0; (axis) < (dims); (axis)++)
+
+#endif
