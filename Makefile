@@ -3,7 +3,7 @@
 BUILD ?= build
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 
-NEED := tools/need-packages gcc libc6-dev cmake
+NEED := tools/need-packages gcc g++ libc6-dev cmake
 CONFIGURE := cmake -S . -B $(BUILD) --log-level=WARNING
 COMPILE := cmake --build $(BUILD) --parallel $(JOBS)
 MAKEFLAGS += --no-print-directory
@@ -20,13 +20,13 @@ demo: all
 	$(BUILD)/cli/closeby crowd
 
 test:
-	@$(NEED) libcsv-dev libcmocka-dev
+	@$(NEED) libcsv-dev libcmocka-dev python3
 	$(CONFIGURE) -DCLOSEBY_BUILD_CLI=ON -DCLOSEBY_BUILD_TESTS=ON
 	$(COMPILE)
 	ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure
 
 bench:
-	@$(NEED) g++ libnanoflann-dev libembree-dev libboost-dev
+	@$(NEED) libnanoflann-dev libembree-dev libboost-dev
 	$(CONFIGURE) -DCLOSEBY_BUILD_BENCH=ON
 	$(COMPILE) --target closeby_bench
 	$(BUILD)/bench/closeby_bench $(ARGS)

@@ -15,9 +15,12 @@ static bool has_all(uint64_t bits, uint64_t wanted)
 }
 
 #if defined(__GNUC__) || defined(__clang__)
-__attribute__((target("xsave")))
+#define WITH_XSAVE __attribute__((target("xsave")))
+#else
+#define WITH_XSAVE
 #endif
-static uint64_t registers_saved_by_os(void)
+
+WITH_XSAVE static uint64_t registers_saved_by_os(void)
 {
     return (uint64_t)_xgetbv(0);
 }
