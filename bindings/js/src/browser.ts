@@ -1,0 +1,7 @@
+// The entry point for pages and web workers.
+
+import { start } from "./module.js";
+
+start(await WebAssembly.instantiateStreaming(fetch(new URL("./closeby.wasm", import.meta.url))));
+
+export * from "./api.js";
