@@ -164,8 +164,7 @@ static uint32_t hash_of(closeby_options options, bool show_steps)
 static bool same_everywhere(uint32_t structure, uint32_t expected)
 {
     bool same = true;
-    EACH_SIMD(simd)
-    {
+    EACH_SIMD (simd) {
         for (workers kind = ONE_THREAD; kind < WORKER_KINDS; kind++) {
             closeby_options options = {.structure = structure, .simd = simd};
             use_workers(&options, kind);

@@ -1,0 +1,228 @@
+// Plays a script of every call once for each allocation in it, failing that one.
+#include "fixtures/ledger.h"
+#include "fixtures/rig.h"
+#include "fixtures/world.h"
+#include "support/digest.h"
+
+typedef struct play {
+    closeby_options options;
+    closeby_shape shape;
+    const scene *world;
+    ledger book;
+    closeby_index *index;
+    closeby_result *result;
+    closeby_changes *changes;
+    scene agents;
+} play;
+
+/// Items are made of the scene's rows from `first` on, and get the ids from `first_id` on.
+static closeby_status give(play *p, closeby_index *index, update how, size_t first, size_t count,
+                           uint32_t first_id)
+{
+    const scene *world = p->world;
+    item *items = NEW(item, count);
+    for (size_t i = 0; i < count; i++) {
+        items[i] = (item){.radius = 0.4, .id = first_id + (uint32_t)i, .layers = 1, .meets = 1};
+        for (size_t axis = 0; axis < world->dims; axis++) {
+            items[i].min[axis] = world->min[(first + i) * world->dims + axis];
+            items[i].max[axis] = items[i].min[axis] + 0.7;
+        }
+    }
+    layout as = {world->dims, p->shape, .plain = how == SET && first == 0};
+    closeby_status status = update_items(index, how, items, count, as);
+    free(items);
+    return status;
+}
+
+enum { CREATIONS = 3, UPDATES = 12, SINGLES = 24, FIRST_BATCH = CREATIONS + UPDATES + SINGLES };
+enum { FIRST_CLOSING = FIRST_BATCH + BATCH_KINDS, STEPS = FIRST_CLOSING + 6 };
+
+static closeby_status create(play *p, uint32_t step)
+{
+    if (step == 0)
+        return closeby_index_create(&p->options, &p->index);
+    if (step == 1)
+        return closeby_result_create(&p->book.allocator, &p->result);
+    return closeby_changes_create(&p->book.allocator, &p->changes);
+}
+
+/// Each is larger than what came before, or takes another path: a patch, a rebuild, new tags.
+static closeby_status update_in_bulk(play *p, uint32_t step)
+{
+    closeby_index *still = closeby_still(p->index);
+    uint32_t part = (uint32_t)p->world->count / 8;
+    switch (step) {
+    case 0:
+        return give(p, p->index, INSERT, 0, 3, 0);
+    case 1:
+        return give(p, p->index, SET, 0, part, 0);
+    case 2:
+        return still ? give(p, still, SET, 0, part, 1U << 30) : CLOSEBY_OK;
+    case 3:
+        return give(p, p->index, MOVE, part, 3, 0);
+    case 4:
+        return give(p, p->index, SET, 0, 2 * part, 0);
+    case 5:
+        return closeby_remove_ids(p->index, IDS(5, 1, 9));
+    case 6:
+        return give(p, p->index, SET, 1, 3 * part, 0);
+    case 7:
+        return give(p, p->index, MOVE, part, 3 * part, 0);
+    case 8:
+        return give(p, p->index, INSERT, 0, 4, 1U << 20);
+    case 9:
+        return give(p, p->index, INSERT, 4 * part, 4 * part, 1U << 21);
+    case 10:
+        return give(p, p->index, MOVE, 0, part / 4, 0);
+    default:
+        return closeby_remove(p->index, 2);
+    }
+}
+
+/// Crowds items into one place, and sends others ever farther out.
+static closeby_status update_singly(play *p, uint32_t step)
+{
+    double at = step % 2 ? step * 0.001 : ldexp(-1, (int)step);
+    closeby_item one = {{at, at, at}, {at + 1, at + 1, at + 1}, 0.5, .shape = p->shape};
+    return step % 3 ? closeby_insert(p->index, (1U << 22) + step, &one)
+                    : closeby_move(p->index, 3 + step, &one);
+}
+
+static closeby_status close_play(play *p, uint32_t step)
+{
+    closeby_crowd crowd = crowd_of(&p->agents);
+    closeby_vectors pushes = positions_of(&p->agents);
+    if (step < 4)
+        return step % 2 ? closeby_changes_update(p->changes, p->result)
+                        : closeby_pairs(p->index, 1 + step, NULL, p->result);
+    if (step == 4)
+        return closeby_crowd_step(p->index, &crowd, 0.02);
+    return closeby_separation(p->index, 1, NULL, &pushes);
+}
+
+static closeby_status take_step(play *p, uint32_t step)
+{
+    if (step < CREATIONS)
+        return create(p, step);
+    if (step < CREATIONS + UPDATES)
+        return update_in_bulk(p, step - CREATIONS);
+    if (step < FIRST_BATCH)
+        return update_singly(p, step - CREATIONS - UPDATES);
+    if (step < FIRST_CLOSING)
+        return ask_batch_of(step - FIRST_BATCH, p->index, p->world, p->result);
+    return close_play(p, step - FIRST_CLOSING);
+}
+
+/// All that a failed call must leave as it was.
+static uint32_t fingerprint(const play *p)
+{
+    uint32_t hash = DIGEST_START;
+    if (!p->changes)
+        return hash;
+    uint32_t count = closeby_item_count(p->index);
+    uint32_t *ids = NEW(uint32_t, count);
+    assert_ok(closeby_order(p->index, NULL, ids));
+    digest_word(&hash, closeby_row_count(p->index));
+    for (uint32_t i = 0; i < count; i++)
+        digest_word(&hash, ids[i]);
+    free(ids);
+    for (size_t row = 0; row < p->world->count; row += p->world->count / 8)
+        digest_singles(&hash, p->index, p->world, row, NULL);
+    size_t began;
+    closeby_changes_began(p->changes, &began);
+    digest_word(&hash, (uint32_t)began);
+    digest_number(&hash, p->agents.min[0]);
+    return hash;
+}
+
+typedef struct record {
+    uint32_t before[STEPS + 1]; ///< The fingerprint before each step, and at the end.
+    uint32_t answers;
+    size_t allocations;
+} record;
+
+/// With no `clean` record to compare with, makes one.
+static record play_through(play p, size_t fail_at, const record *clean)
+{
+    record made = {.answers = DIGEST_START};
+    open_ledger(&p.book);
+    p.book.fail_at = fail_at;
+    p.options.allocator = &p.book.allocator;
+    p.agents = make_scene(p.world->dims == 2 ? "crowd" : "fluid", p.world->count + 100, 2);
+    size_t failures = 0;
+    for (uint32_t step = 0; step < STEPS; step++) {
+        made.before[step] = clean ? 0 : fingerprint(&p);
+        closeby_status status = take_step(&p, step);
+        if (clean && status == CLOSEBY_ERROR_MEMORY) {
+            failures++;
+            if (fingerprint(&p) != clean->before[step])
+                fail_msg("allocation %zu, in step %u, changed the index", fail_at, step);
+            if (step >= FIRST_BATCH && step < FIRST_CLOSING)
+                assert_int_equal(closeby_result_total(p.result), 0);
+            status = take_step(&p, step);
+        }
+        assert_ok(status);
+        if (step >= FIRST_BATCH && step < FIRST_CLOSING)
+            digest_result(&made.answers, p.result);
+    }
+    made.before[STEPS] = fingerprint(&p);
+    made.allocations = p.book.allocations;
+    closeby_changes_destroy(p.changes);
+    closeby_result_destroy(p.result);
+    closeby_index_destroy(p.index);
+    scene_free(&p.agents);
+    assert_int_equal(p.book.bytes, 0);
+    assert_int_equal(failures, fail_at > 0);
+    return made;
+}
+
+static void fail_each_allocation(closeby_options options, closeby_shape shape, const char *name,
+                                 size_t count)
+{
+    scene world = make_scene(name, count, 1);
+    options.dims = world.dims;
+    options.radius = 1;
+    const play start = {.options = options, .shape = shape, .world = &world};
+    const record clean = play_through(start, 0, NULL);
+    for (size_t fail_at = 1; fail_at <= clean.allocations; fail_at++) {
+        record troubled = play_through(start, fail_at, &clean);
+        assert_int_equal(troubled.answers, clean.answers);
+        assert_int_equal(troubled.before[STEPS], clean.before[STEPS]);
+    }
+    scene_free(&world);
+}
+
+TEST(on_every_structure_and_shape)
+{
+    EACH_STRUCTURE (structure) {
+        for (closeby_shape shape = CLOSEBY_POINTS; shape <= CLOSEBY_SPHERES; shape++)
+            fail_each_allocation((closeby_options){.structure = structure}, shape, "crowd", 240);
+    }
+}
+
+TEST(on_every_straddle_option)
+{
+    for (uint32_t way = CLOSEBY_STRADDLE_LOOSE; way <= CLOSEBY_STRADDLE_EVERY; way++)
+        fail_each_allocation(
+            (closeby_options){.structure = CLOSEBY_TREE, .straddle = way, .capacity = 2},
+            CLOSEBY_BOXES, "fluid", 120);
+}
+
+TEST(with_workers)
+{
+    fail_each_allocation((closeby_options){.threads = 2}, CLOSEBY_POINTS, "crowd", 240);
+    for (uint32_t structure = CLOSEBY_GRID; structure <= CLOSEBY_TREE; structure++)
+        fail_each_allocation(
+            (closeby_options){.structure = structure, .threads = 3, .executor = &reverse_executor},
+            CLOSEBY_POINTS, "crowd", 6000);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        LIST(on_every_structure_and_shape),
+        LIST(on_every_straddle_option),
+        LIST(with_workers),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
