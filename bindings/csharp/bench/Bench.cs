@@ -1,0 +1,138 @@
+using System;
+using System.Diagnostics;
+using System.Linq;
+using System.Numerics;
+using System.Runtime.InteropServices;
+
+namespace Closeby.Bench
+{
+    /// <summary>Times whole frames through the binding and in C, turn about in one process. Prints table rows.</summary>
+    sealed class Bench : IDisposable
+    {
+        const int Count = 100_000, WarmUp = 5, Rounds = 61;
+        const double Target = 1.15;
+
+        readonly Job job;
+        readonly double radius;
+        readonly Vector2[] min = new Vector2[Count], max = new Vector2[Count], minOfC;
+        readonly uint[] ids = new uint[256];
+        readonly SpatialIndex index;
+        readonly Result result = new Result();
+
+        unsafe Bench(Job job, string scene)
+        {
+            this.job = job;
+            fixed (Vector2* lower = min, upper = max)
+                radius = bench_scene(scene, Count, lower, upper);
+            minOfC = (Vector2[])min.Clone();
+            double hint = job == Job.AllNearest ? 0 : radius;
+            if (radius < 0 || bench_begin(hint) != Status.Ok)
+                throw new InvalidOperationException($"Could not set up the scene {scene}.");
+            index = new SpatialIndex(new IndexOptions { Radius = hint });
+        }
+
+        enum Job { AllWithin, Pairs, AllNearest, BoxPairs, CrowdStep, SingleWithin }
+
+        public void Dispose()
+        {
+            index.Dispose();
+            result.Dispose();
+            bench_end();
+        }
+
+        /// <summary>The argument names the runtime.</summary>
+        static void Main(string[] args)
+        {
+            Report(args[0], "all within", Job.AllWithin, "packed");
+            Report(args[0], "pairs", Job.Pairs, "packed");
+            Report(args[0], "all 5 nearest", Job.AllNearest, "plazas");
+            Report(args[0], "box pairs", Job.BoxPairs, "boxes2d");
+            Report(args[0], "crowd step", Job.CrowdStep, "crowd");
+            Report(args[0], "a single query for each item", Job.SingleWithin, "crowd");
+        }
+
+        static void Report(string runtime, string title, Job job, string scene)
+        {
+            double[] managed = new double[WarmUp + Rounds], native = new double[WarmUp + Rounds];
+            using (var bench = new Bench(job, scene))
+            {
+                for (int round = 0; round < managed.Length; round++)
+                {
+                    managed[round] = Milliseconds(bench.Frame, out long total);
+                    native[round] = Milliseconds(bench.FrameInC, out long totalOfC);
+                    if (total != totalOfC)
+                        throw new InvalidOperationException($"{title}: C# found {total}, and C found {totalOfC}.");
+                }
+                if (!bench.min.SequenceEqual(bench.minOfC))
+                    throw new InvalidOperationException($"{title}: the positions differ from those of C.");
+            }
+
+            double ratio = Median(managed) / Median(native);
+            string verdict = job == Job.SingleWithin ? "none | " : FormattableString.Invariant($"at most {Target}x | ") + (ratio <= Target ? "pass" : "miss");
+            Console.WriteLine(FormattableString.Invariant(
+                $"| {title}, {scene} 100k, {runtime} | {Median(managed):F2} ms | {Median(native):F2} ms | {ratio:F2}x | {verdict} |"));
+        }
+
+        static double Milliseconds(Func<long> frame, out long total)
+        {
+            var clock = Stopwatch.StartNew();
+            total = frame();
+            return clock.Elapsed.TotalMilliseconds;
+        }
+
+        static double Median(double[] times) => times.Skip(WarmUp).OrderBy(time => time).ElementAt(Rounds / 2);
+
+        [DllImport("frames", BestFitMapping = false)]
+        static extern unsafe double bench_scene([MarshalAs(UnmanagedType.LPStr)] string name, int count, Vector2* min, Vector2* max);
+
+        [DllImport("frames")]
+        static extern Status bench_begin(double hint);
+
+        [DllImport("frames")]
+        static extern void bench_end();
+
+        [DllImport("frames")]
+        static extern unsafe long bench_frame(Job job, int count, Vector2* min, Vector2* max, double radius);
+
+        unsafe long FrameInC()
+        {
+            fixed (Vector2* lower = minOfC, upper = max)
+                return bench_frame(job, Count, lower, upper, radius);
+        }
+
+        long Frame()
+        {
+            Points points = Points.From(min, Axes.XY);
+            if (job == Job.CrowdStep)
+            {
+                index.Step(new Crowd { Positions = points, Radius = radius, Speed = 4 }, 1.0 / 60);
+                return 0;
+            }
+
+            if (job == Job.BoxPairs)
+                index.Set(new Boxes(points, Points.From(max, Axes.XY)));
+            else
+                index.Set(points);
+            switch (job)
+            {
+                case Job.SingleWithin: return AskSingly(index.AsView());
+                case Job.AllWithin: index.AllWithin(radius, result); break;
+                case Job.AllNearest: index.AllNearest(5, result); break;
+                default: index.Pairs(radius, result); break;
+            }
+            return result.Total;
+        }
+
+        long AskSingly(IndexView view)
+        {
+            long total = 0;
+            foreach (Vector2 point in min)
+            {
+                if (view.Within(new Vec(point.X, point.Y), radius, out int count, ids) != Status.Ok)
+                    return -1;
+                total += count;
+            }
+            return total;
+        }
+    }
+}
