@@ -88,7 +88,7 @@ typedef struct closeby_executor {
 /// calls from a forked child, does the work itself.
 typedef struct closeby_pool closeby_pool;
 
-/// `threads` includes the calling thread. `allocator` may be NULL.
+/// `threads` includes the calling thread, and defaults to the core count. `allocator` may be NULL.
 CLOSEBY_API closeby_status closeby_pool_create(const closeby_allocator *allocator, uint32_t threads,
                                                closeby_pool **pool);
 CLOSEBY_API const closeby_executor *closeby_pool_executor(closeby_pool *pool);

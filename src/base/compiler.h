@@ -2,13 +2,18 @@
 #ifndef CLOSEBY_BASE_COMPILER_H
 #define CLOSEBY_BASE_COMPILER_H
 
+#include <float.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
 #if defined(__FAST_MATH__) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__) ||           \
-    defined(_M_FP_FAST)
+    defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__) || defined(_M_FP_FAST)
 #error "closeby needs IEEE arithmetic for exact answers: compile it without -ffast-math"
+#endif
+
+#if FLT_EVAL_METHOD == 2
+#error "closeby needs SSE arithmetic for exact answers: compile it with -msse2 -mfpmath=sse"
 #endif
 
 // A fused multiply-add rounds once where the contract rounds twice.
@@ -26,6 +31,14 @@
 #define CB_ARM 1
 #elif defined(__wasm_simd128__)
 #define CB_WASM 1
+#endif
+
+#if defined(CB_X86) && defined(_WIN32) && defined(__GNUC__) && !defined(__clang__)
+// GCC on Windows spills wide vectors with aligned moves to a stack that it has not aligned (GCC bug
+// 54412). Have the assembler turn each into its unaligned twin, which is as fast.
+#define UNALIGN(from, to) ".macro " #from " operands:vararg\n" #to " \\operands\n.endm\n"
+__asm__(UNALIGN(vmovaps, vmovups) UNALIGN(vmovapd, vmovupd) UNALIGN(vmovdqa, vmovdqu)
+            UNALIGN(vmovdqa32, vmovdqu32) UNALIGN(vmovdqa64, vmovdqu64));
 #endif
 
 #if defined(__GNUC__) || defined(__clang__)
@@ -76,6 +89,22 @@ KERNEL int HIGHEST_BIT(uint64_t bits)
     ((uint64_t)_InterlockedExchangeAdd64((volatile __int64 *)(counter), (__int64)(amount)))
 
 #endif
+
+/// The functions between these may use more instructions than the compiler's flags allow.
+#define CB_PRAGMA(text) _Pragma(#text)
+#if defined(__clang__)
+#define BEGIN_TARGET(features)                                                                     \
+    CB_PRAGMA(clang attribute push(__attribute__((target(features))), apply_to = function))
+#define END_TARGET _Pragma("clang attribute pop")
+#elif defined(__GNUC__)
+#define BEGIN_TARGET(features) _Pragma("GCC push_options") CB_PRAGMA(GCC target(features))
+#define END_TARGET _Pragma("GCC pop_options")
+#else
+#define BEGIN_TARGET(features)
+#define END_TARGET
+#endif
+#define AVX2_FEATURES "avx2,popcnt,bmi,bmi2"
+#define AVX512_FEATURES "avx2,popcnt,bmi,bmi2,avx512f,avx512vl,avx512dq,avx512bw"
 
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))

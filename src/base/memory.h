@@ -37,4 +37,11 @@ static inline bool cb_reserve(cb_heap *heap, cb_buffer *buffer, uint64_t size, s
     return (buffer->data && size <= buffer->size) || cb_buffer_grow(heap, buffer, size, keep);
 }
 
+static inline void cb_buffer_swap(cb_buffer *a, cb_buffer *b)
+{
+    cb_buffer first = *a;
+    *a = *b;
+    *b = first;
+}
+
 #endif

@@ -9,6 +9,7 @@ typedef float real;
 typedef uint32_t real_bits;
 #define REAL_MAX FLT_MAX
 #define REAL_EPSILON FLT_EPSILON
+#define REAL_SMALLEST FLT_MIN
 #define REAL_MAX_CELL 0x1p30f
 /// Gaps below this may vanish when they are squared.
 #define REAL_TINY 0x1p-62f
@@ -19,6 +20,7 @@ typedef double real;
 typedef uint64_t real_bits;
 #define REAL_MAX DBL_MAX
 #define REAL_EPSILON DBL_EPSILON
+#define REAL_SMALLEST DBL_MIN
 #define REAL_MAX_CELL 0x1p50
 #define REAL_TINY 0x1p-510
 #define real_sqrt sqrt

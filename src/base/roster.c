@@ -1,0 +1,188 @@
+#include "base/roster.h"
+
+static uint32_t home_of(const cb_roster *roster, uint32_t id)
+{
+    // Two rounds, so that ids in steps of any size spread evenly.
+    id *= 0x9E3779B1u;
+    id = (id ^ id >> 15) * 0x85EBCA6Bu;
+    return (uint32_t)((uint64_t)id * roster->table_size >> 32);
+}
+
+static uint32_t entry_after(const cb_roster *roster, uint32_t at)
+{
+    return at + 1 == roster->table_size ? 0 : at + 1;
+}
+
+/// The entry that holds the id's row, or the empty one where it would go.
+static uint32_t *entry_of(const cb_roster *roster, uint32_t id)
+{
+    uint32_t *table = roster->table.data;
+    const uint32_t *ids = roster->ids.data;
+    uint32_t at = home_of(roster, id);
+    while (table[at] != CB_NO_ROW && ids[table[at]] != id)
+        at = entry_after(roster, at);
+    return &table[at];
+}
+
+static bool clear_table(cb_roster *roster, cb_heap *heap, uint32_t size)
+{
+    if (!cb_reserve(heap, &roster->table, (uint64_t)size * sizeof(uint32_t), 0))
+        return false;
+    memset(roster->table.data, 0xFF, size * sizeof(uint32_t));
+    roster->table_size = size;
+    return true;
+}
+
+/// Returns false, and changes nothing in the table, if the id is taken.
+static bool enter(cb_roster *roster, uint32_t row, uint32_t id)
+{
+    uint32_t *entry = entry_of(roster, id);
+    if (*entry != CB_NO_ROW)
+        return false;
+    *entry = row;
+    ((uint32_t *)roster->ids.data)[row] = id;
+    roster->least_id = MIN(roster->least_id, id);
+    roster->greatest_id = MAX(roster->greatest_id, id);
+    roster->items++;
+    return true;
+}
+
+static closeby_status fill_table(cb_roster *roster, cb_heap *heap, const cb_input *input,
+                                 cb_message *message)
+{
+    if (!cb_reserve(heap, &roster->ids, (uint64_t)input->count * sizeof(uint32_t), 0) ||
+        !clear_table(roster, heap, 2 * input->count + 8))
+        return cb_fail(message, CLOSEBY_ERROR_MEMORY, NULL);
+    roster->items = 0;
+    roster->least_id = UINT32_MAX;
+    roster->greatest_id = 0;
+    enum { AHEAD = 16 };
+    for (uint32_t row = 0; row < input->count; row++) {
+        if (row + AHEAD < input->count && cb_is_present(input, row + AHEAD))
+            PREFETCH((uint32_t *)roster->table.data +
+                     home_of(roster, cb_read_id(input, row + AHEAD)));
+        if (cb_is_present(input, row) && !enter(roster, row, cb_read_id(input, row)))
+            return cb_fail_id(message, CLOSEBY_ERROR_DUPLICATE_ID, row, cb_read_id(input, row));
+    }
+    return CLOSEBY_OK;
+}
+
+closeby_status cb_roster_fill(cb_roster *roster, cb_heap *heap, const cb_input *input,
+                              cb_message *message)
+{
+    roster->rows = roster->items = input->count;
+    roster->first_id = roster->least_id = input->first_id;
+    roster->greatest_id = input->first_id + input->count - 1;
+    roster->table_size = roster->free_count = 0;
+    if (input->ids.base)
+        return fill_table(roster, heap, input, message);
+    if (input->layers.base) {
+        if (!cb_reserve(heap, &roster->present, input->count, 0))
+            return cb_fail(message, CLOSEBY_ERROR_MEMORY, NULL);
+        const cb_column layers = input->layers;
+        bool *present = roster->present.data;
+        uint32_t items = 0;
+        for (uint32_t row = 0, rows = input->count; row < rows; row++)
+            items += present[row] = cb_read_word(&layers, row, 0) != 0;
+        roster->items = items;
+    }
+    return CLOSEBY_OK;
+}
+
+void cb_roster_free(cb_roster *roster, cb_heap *heap)
+{
+    cb_buffer_free(heap, &roster->present);
+    cb_buffer_free(heap, &roster->ids);
+    cb_buffer_free(heap, &roster->table);
+    cb_buffer_free(heap, &roster->free_rows);
+}
+
+uint32_t cb_roster_find(const cb_roster *roster, uint32_t id)
+{
+    if (roster->table_size)
+        return *entry_of(roster, id);
+    uint32_t row = id - roster->first_id;
+    bool found = row < roster->rows &&
+                 (roster->items == roster->rows || ((const bool *)roster->present.data)[row]);
+    return found ? row : CB_NO_ROW;
+}
+
+static bool grow_table(cb_roster *roster, cb_heap *heap, uint32_t size)
+{
+    cb_roster old = *roster;
+    if (old.table_size)
+        roster->table = (cb_buffer){0};
+    if (!clear_table(roster, heap, size)) {
+        *roster = old;
+        return false;
+    }
+    roster->items = 0;
+    if (old.table_size) {
+        const uint32_t *rows = old.table.data, *ids = old.ids.data;
+        for (uint32_t at = 0; at < old.table_size; at++)
+            if (rows[at] != CB_NO_ROW)
+                enter(roster, rows[at], ids[rows[at]]);
+        cb_buffer_free(heap, &old.table);
+    } else {
+        for (uint32_t row = 0; row < old.rows; row++)
+            if (cb_roster_find(&old, old.first_id + row) != CB_NO_ROW)
+                enter(roster, row, old.first_id + row);
+    }
+    return true;
+}
+
+bool cb_roster_reserve(cb_roster *roster, cb_heap *heap, uint32_t adding, uint32_t removing)
+{
+    uint64_t rows = (uint64_t)roster->rows + adding, freed = (uint64_t)roster->free_count + removing;
+    uint32_t items = roster->items + adding;
+    return cb_reserve(heap, &roster->ids, rows * sizeof(uint32_t), SIZE_MAX) &&
+           cb_reserve(heap, &roster->free_rows, freed * sizeof(uint32_t), SIZE_MAX) &&
+           (items + items / 2 < roster->table_size || grow_table(roster, heap, 3 * items + 8));
+}
+
+uint32_t cb_roster_add(cb_roster *roster, uint32_t id)
+{
+    const uint32_t *free_rows = roster->free_rows.data;
+    uint32_t row = roster->free_count ? free_rows[--roster->free_count] : roster->rows++;
+    enter(roster, row, id);
+    return row;
+}
+
+/// Closes the gap by moving back each later entry that would otherwise be out of reach.
+static void strike(cb_roster *roster, uint32_t row)
+{
+    uint32_t *table = roster->table.data;
+    const uint32_t *ids = roster->ids.data;
+    uint32_t gap = (uint32_t)(entry_of(roster, ids[row]) - table);
+    for (uint32_t at = entry_after(roster, gap); table[at] != CB_NO_ROW;
+         at = entry_after(roster, at)) {
+        uint32_t home = home_of(roster, ids[table[at]]);
+        if (at - home >= at - gap) {
+            table[gap] = table[at];
+            gap = at;
+        }
+    }
+    table[gap] = CB_NO_ROW;
+    roster->items--;
+}
+
+void cb_roster_remove(cb_roster *roster, uint32_t row)
+{
+    strike(roster, row);
+    ((uint32_t *)roster->free_rows.data)[roster->free_count++] = row;
+}
+
+void cb_roster_undo_add(cb_roster *roster, uint32_t row, uint32_t old_rows)
+{
+    strike(roster, row);
+    if (row < old_rows)
+        roster->free_count++;
+    else
+        roster->rows--;
+}
+
+void cb_roster_undo_remove(cb_roster *roster)
+{
+    uint32_t row = ((const uint32_t *)roster->free_rows.data)[roster->free_count - 1];
+    cb_roster_add(roster, ((const uint32_t *)roster->ids.data)[row]);
+}

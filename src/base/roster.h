@@ -1,0 +1,41 @@
+// Which id has which row. While ids are first_id + row, that is arithmetic; otherwise a hash table.
+#ifndef CLOSEBY_BASE_ROSTER_H
+#define CLOSEBY_BASE_ROSTER_H
+
+#include "base/input.h"
+#include "base/memory.h"
+
+#define CB_NO_ROW UINT32_MAX
+
+typedef struct cb_roster {
+    uint32_t rows;
+    uint32_t items;
+    uint32_t first_id;
+    uint32_t least_id, greatest_id; ///< No id lies outside these.
+    uint32_t table_size;            ///< 0 while ids follow from rows.
+    uint32_t free_count;
+    cb_buffer present;   ///< Without a table, and with fewer items than rows: a byte for each row.
+    cb_buffer ids;       ///< With a table: the id of each row.
+    cb_buffer table;     ///< Rows, by linear probing.
+    cb_buffer free_rows; ///< A stack.
+} cb_roster;
+
+/// Starts afresh with the input's rows. Refuses an id that comes twice.
+closeby_status cb_roster_fill(cb_roster *roster, cb_heap *heap, const cb_input *input,
+                              cb_message *message);
+void cb_roster_free(cb_roster *roster, cb_heap *heap);
+
+/// The row, or CB_NO_ROW.
+uint32_t cb_roster_find(const cb_roster *roster, uint32_t id);
+
+/// Prepares for that many calls of the four below, none of which can then fail.
+bool cb_roster_reserve(cb_roster *roster, cb_heap *heap, uint32_t adding, uint32_t removing);
+/// Returns the new item's row.
+uint32_t cb_roster_add(cb_roster *roster, uint32_t id);
+void cb_roster_remove(cb_roster *roster, uint32_t row);
+/// Undoes the latest addition. `old_rows` is the row count from before the batch.
+void cb_roster_undo_add(cb_roster *roster, uint32_t row, uint32_t old_rows);
+/// Undoes the latest removal.
+void cb_roster_undo_remove(cb_roster *roster);
+
+#endif

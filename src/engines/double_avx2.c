@@ -1,0 +1,16 @@
+#include "base/engine.h"
+
+#if defined(CB_X86)
+#define REAL_BITS 64
+#define ENGINE cb_double_avx2
+#define ENGINE_SIMD CLOSEBY_SIMD_AVX2
+
+#include "base/real.h"
+
+#include <immintrin.h>
+
+BEGIN_TARGET(AVX2_FEATURES)
+#include "simd/avx2.h"
+#include "engines/engine.h"
+END_TARGET
+#endif

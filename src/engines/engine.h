@@ -1,0 +1,70 @@
+// One engine: all structures and kernels, for the precision and the vector operations that have been
+// included before it. Everything in it is static, except the table named ENGINE. Each file may use
+// only those above it.
+
+#include "store/columns.h"
+#include "store/shapes.h"
+#include "store/stage.h"
+#include "store/sort.h"
+#include "store/stock.h"
+#include "store/gaps.h"
+
+#include "kernels/probe.h"
+#include "kernels/ray.h"
+#include "kernels/region.h"
+#include "kernels/tests.h"
+#include "kernels/collect.h"
+#include "kernels/rank.h"
+#include "kernels/tile.h"
+
+#include "scan/scan.h"
+
+#include "grid/grid.h"
+#include "grid/cells.h"
+#include "grid/search.h"
+#include "grid/update.h"
+
+#include "tree/place.h"
+#include "tree/tree.h"
+#include "tree/frame.h"
+#include "tree/build.h"
+#include "tree/cells.h"
+#include "tree/search.h"
+#include "tree/update.h"
+
+#include "upkeep/part.h"
+#include "upkeep/plan.h"
+#include "upkeep/build.h"
+#include "upkeep/edit.h"
+
+#include "search/single.h"
+#include "search/job.h"
+#include "search/join.h"
+#include "search/nearest.h"
+#include "search/batch.h"
+
+#if REAL_BITS == 32
+#include "kernels/push.h"
+#include "search/separate.h"
+#include "search/walls.h"
+#include "search/step.h"
+#endif
+
+const cb_engine ENGINE = {
+    .simd = ENGINE_SIMD,
+    .part_size = sizeof(part),
+    .release = engine_release,
+    .set = engine_set,
+    .edit = engine_edit,
+    .describe = engine_describe,
+    .visit_cells = engine_visit_cells,
+    .order = engine_order,
+    .within = engine_within,
+    .nearest = engine_nearest,
+    .ask = engine_ask,
+    .batch = engine_batch,
+#if REAL_BITS == 32
+    .separate = engine_separate,
+    .step = engine_step,
+#endif
+};

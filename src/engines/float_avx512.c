@@ -1,0 +1,16 @@
+#include "base/engine.h"
+
+#if defined(CB_X86)
+#define REAL_BITS 32
+#define ENGINE cb_float_avx512
+#define ENGINE_SIMD CLOSEBY_SIMD_AVX512
+
+#include "base/real.h"
+
+#include <immintrin.h>
+
+BEGIN_TARGET(AVX512_FEATURES)
+#include "simd/avx512.h"
+#include "engines/engine.h"
+END_TARGET
+#endif

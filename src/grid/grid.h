@@ -1,0 +1,214 @@
+// The uniform grid. A cell's key is x + y * stride + z * stride, so neighbours in x have
+// neighbouring keys, and their items are one run of slots. When the items' bounds hold few enough
+// cells, the strides are those of the bounds. Otherwise keys wrap round a table of about two for
+// each item, and far cells share a key: the distance test tells their items apart.
+
+enum { MAX_DENSE_CELLS_PER_ITEM = 4, MAX_HASHED_ROWS = 32 };
+
+typedef struct grid {
+    real scale;                 ///< Cells in a unit of length.
+    real least[3], greatest[3]; ///< Cells are clamped to these, which are whole numbers.
+    uint32_t strides[3];
+    uint32_t offset, mask;
+    uint32_t size; ///< Keys. The next one is for oversize items, which every query reads.
+    bool hashed;
+    uint32_t *starts; ///< The first slot of each key.
+    real half_size;   ///< No item in a cell reaches farther from its centre.
+    real margin;      ///< That, with room for rounding; 0 for points.
+    bounds centers;
+    double cell_size;
+    double company; ///< How many others share an item's cell, roughly.
+    /// Hashed: how wide a block of so many rows and sheets can be before two rows share a key.
+    uint32_t widest[MAX_HASHED_ROWS + 1];
+    uint32_t widest_for_size;
+    cb_buffer table;
+} grid;
+
+/// The cell of a coordinate, for build and query alike. It never decreases as the coordinate
+/// grows, so no rounding can put an item outside the cells of a range that holds it.
+KERNEL int64_t cell_of(const grid *cells, real coordinate, int axis)
+{
+    real scaled = coordinate * cells->scale;
+    scaled = MAX(scaled, cells->least[axis]);
+    return real_floor(MIN(scaled, cells->greatest[axis]));
+}
+
+/// The low 32 bits of cell_of, in each lane.
+KERNEL vuint cells_of(const grid *cells, vreal coordinates, int axis)
+{
+    vreal scaled = v_mul(coordinates, v_set(cells->scale));
+    return u_floor(v_clamp(scaled, v_set(cells->least[axis]), v_set(cells->greatest[axis])));
+}
+
+KERNEL uint32_t key_of(const grid *cells, const int64_t *cell, int dims)
+{
+    uint32_t key = cells->offset + (uint32_t)cell[0];
+    for (int axis = 1; axis < dims; axis++)
+        key += (uint32_t)cell[axis] * cells->strides[axis];
+    return key & cells->mask;
+}
+
+KERNEL vuint keys_of(const grid *cells, const vuint *cell, int dims)
+{
+    vuint key = u_add(u_set(cells->offset), cell[0]);
+    EACH_AXIS(axis, dims - 1)
+        key = u_add(key, u_mul(cell[axis + 1], u_set(cells->strides[axis + 1])));
+    return u_and(key, u_set(cells->mask));
+}
+
+/// The keys of a vector of items. Holes come last, after the oversize items.
+KERNEL vuint item_keys(const grid *cells, const columns *items, const vshape *shapes, bool sized, int dims)
+{
+    vuint cell[3];
+    EACH_AXIS(axis, dims)
+        cell[axis] = cells_of(cells, centers_of(shapes, axis, sized && items->boxes), axis);
+    vuint keys = keys_of(cells, cell, dims);
+    if (sized)
+        keys = u_select(v_le(half_sizes(shapes, items, dims), v_set(cells->half_size)), keys, u_set(cells->size));
+    return u_select(live_lanes(shapes), keys, u_set(cells->size + 1));
+}
+
+KERNEL uint32_t first_key(const grid *cells, const columns *items, uint32_t slot, bool sized, int dims)
+{
+    vshape shape = repeat_shape(items, slot, sized, dims);
+    uint32_t keys[LANES];
+    u_store(keys, item_keys(cells, items, &shape, sized, dims));
+    return keys[0];
+}
+
+static uint32_t item_key(const grid *cells, const columns *items, uint32_t slot, int dims)
+{
+    return items->boxes || items->radius ? WITH_DIMS(dims, first_key, cells, items, slot, true)
+                                         : WITH_DIMS(dims, first_key, cells, items, slot, false);
+}
+
+KERNEL void item_cell(const grid *cells, const columns *items, uint32_t slot, int64_t *cell, int dims)
+{
+    cell[0] = cell[1] = cell[2] = 0;
+    for (int axis = 0; axis < dims; axis++)
+        cell[axis] = cell_of(cells, center_of(items, slot, axis), axis);
+}
+
+static uint32_t hashed_size(uint32_t items)
+{
+    uint32_t size = 256;
+    while (size < items + items / 2)
+        size *= 2;
+    return size;
+}
+
+/// Lays out cells of a size over the items' centres. It touches no memory.
+static void shape_grid(grid *cells, double cell_size, const bounds *centers, uint32_t items, int dims)
+{
+    // The scale must be neither 0 nor infinite, or a coordinate times it could be NaN.
+    cells->cell_size = MAX(MIN(cell_size, 1e30), 1e-30);
+    cells->scale = (real)(1 / cells->cell_size);
+    cells->centers = items ? *centers : (bounds){{0}, {0}};
+    int64_t first[3] = {0}, last[3] = {0};
+    double volume = 1;
+    for (int axis = 0; axis < 3; axis++) {
+        cells->least[axis] = -REAL_MAX_CELL;
+        cells->greatest[axis] = REAL_MAX_CELL;
+        if (axis < dims) {
+            first[axis] = cell_of(cells, cells->centers.low[axis], axis);
+            last[axis] = cell_of(cells, cells->centers.high[axis], axis);
+        }
+        cells->strides[axis] = (uint32_t)MIN(volume, UINT32_MAX);
+        volume *= (double)(last[axis] - first[axis] + 1);
+    }
+    cells->hashed = volume > MAX_DENSE_CELLS_PER_ITEM * (double)items + 64;
+    cells->offset = 0;
+    if (cells->hashed) {
+        // Fractions of the table that no small multiples bring close to each other: the golden
+        // ratio, and in 3D two from the cubic field of 2 cos(2 pi / 7).
+        cells->size = hashed_size(items);
+        cells->mask = cells->size - 1;
+        cells->strides[1] = (uint32_t)(cells->size * (dims == 2 ? 0.381966011250 : 0.246979603717)) | 1;
+        cells->strides[2] = (uint32_t)(cells->size * 0.554958132087) | 1;
+        return;
+    }
+    cells->size = (uint32_t)volume;
+    cells->mask = UINT32_MAX;
+    cells->offset = 0 - key_of(cells, first, dims);
+    for (int axis = 0; axis < 3; axis++) {
+        cells->least[axis] = (real)first[axis];
+        cells->greatest[axis] = (real)last[axis];
+    }
+}
+
+static void measure_widest(grid *cells, int dims)
+{
+    uint32_t widest = cells->size;
+    for (int32_t rows = 1; rows <= MAX_HASHED_ROWS; rows++) {
+        cells->widest[rows] = widest;
+        // The next size brings in the rows that are `rows` apart on one axis.
+        for (int32_t other = dims == 3 ? -rows : 0; other <= (dims == 3 ? rows : 0); other++)
+            for (int axis = 1; axis < dims; axis++) {
+                uint32_t apart = ((uint32_t)rows * cells->strides[axis] +
+                                  (uint32_t)other * cells->strides[3 - axis]) & cells->mask;
+                widest = MIN(widest, MIN(apart, cells->size - apart));
+            }
+    }
+    cells->widest_for_size = cells->size;
+}
+
+typedef struct keying {
+    const grid *cells;
+    const source *from;
+    uint32_t *keys;
+} keying;
+
+KERNEL void key_lanes(const keying *job, uint32_t first, uint32_t end, bool sized, int dims)
+{
+    const grid cells = *job->cells;
+    const columns items = *job->from->items;
+    uint32_t *keys = job->keys;
+    for (uint32_t row = first; row < end; row += LANES) {
+        vshape shapes = load_shapes(&items, row, sized, dims);
+        u_store(keys + row, item_keys(&cells, &items, &shapes, sized, dims));
+    }
+}
+
+static void key_rows(void *context, uint32_t first, uint32_t end, uint32_t worker)
+{
+    (void)worker;
+    const keying *job = context;
+    if (job->from->items->boxes || job->from->items->radius)
+        WITH_DIMS(job->from->dims, key_lanes, job, first, end, true);
+    else
+        WITH_DIMS(job->from->dims, key_lanes, job, first, end, false);
+}
+
+static closeby_status grid_build(grid *cells, stock *all, const source *from, double cell_size, real half_size)
+{
+    cb_heap *heap = &from->index->heap;
+    uint32_t rows = from->roster->rows, items = from->survey.valid;
+    layout form = kept_layout(all, from->roster, false);
+    // Room for the largest table, so that items that spread out cause no allocation.
+    uint64_t most_keys = MAX(MAX_DENSE_CELLS_PER_ITEM * (uint64_t)rows + 64, hashed_size(rows)) + 3;
+    bool reserved = cb_reserve(heap, &cells->table, most_keys * sizeof(uint32_t), SIZE_MAX);
+    cells->starts = cells->table.data;
+    if (!reserved || !stock_reserve(all, heap, &form, rows))
+        return CLOSEBY_ERROR_MEMORY;
+
+    shape_grid(cells, cell_size, &from->survey.centers, items, from->dims);
+    if (cells->hashed && cells->widest_for_size != cells->size)
+        measure_widest(cells, from->dims);
+    cells->half_size = half_size;
+    cells->margin = form.shape == CLOSEBY_POINTS ? 0 : padded(half_size);
+    store_adopt(&all->kept, form);
+    sorting sort = {
+        .count = rows,
+        .key_count = cells->size + 2,
+        .keys = scratch_words(all, rows, 0),
+        .sorted = all->kept.items.row,
+        .starts = cells->starts,
+        .spare_keys = scratch_words(all, rows, 1),
+        .spare_values = scratch_words(all, rows, 2),
+    };
+    cb_workers workers = workers_for_pass(from->index, rows);
+    cb_for(&workers, rows, PASS_GRAIN, key_rows, &(keying){cells, from, sort.keys});
+    sort_by_key(&sort, &workers);
+    stock_commit(all, from, items);
+    return CLOSEBY_OK;
+}

@@ -1,0 +1,126 @@
+// Separation for a tile of agents. Pushes are added in fixed point, so that their order, which
+// differs between structures and instruction sets, does not change the sum.
+
+#define PUSH_UNIT 65536.0f
+/// This many pushes of at most one unit cannot overflow a lane.
+enum { PUSHES_PER_FLUSH = 1 << 14 };
+
+typedef struct push_tile {
+    tile tile;
+    real spacing;     ///< Between surfaces.
+    vreal heading[3]; ///< Where each agent wants to go: a unit vector, or 0.
+    vreal blocked;    ///< The largest push against the heading.
+    vuint sums[3];
+    uint32_t unflushed;
+    bool flushed;
+    int64_t totals[3][LANES];
+} push_tile;
+
+OUTLINE void flush_pushes(push_tile *pushes)
+{
+    for (int axis = 0; axis < 3; axis++) {
+        uint32_t sums[LANES];
+        u_store(sums, pushes->sums[axis]);
+        for (int lane = 0; lane < LANES; lane++)
+            pushes->totals[axis][lane] = (pushes->flushed ? pushes->totals[axis][lane] : 0) + (int32_t)sums[lane];
+        pushes->sums[axis] = u_set(0);
+    }
+    pushes->flushed = true;
+    pushes->unflushed = 0;
+}
+
+/// A direction for each lane to part from an agent on its very spot, as a vector of odd whole
+/// numbers. The other agent gets the opposite one.
+KERNEL vreal parting_direction(vuint own, vuint other, int axis)
+{
+    vuint mixed = u_add(u_mul(u_add(own, other), u_set(0x9E3779B1u)), u_mul(own, other));
+    mixed = u_mul(u_add(mixed, u_shift_right(mixed, 15)), u_set(0x85EBCA6Bu));
+    vuint bits = u_and(u_shift_right(mixed, 21 - 10 * axis), u_set(0x7FF));
+    vreal direction = v_from_int(u_sub(u_or(bits, u_set(1)), u_set(1024)));
+    return v_select(u_lt(own, other), direction, v_sub(v_set(0), direction));
+}
+
+KERNEL void add_pushes(push_tile *pushes, uint32_t first, uint32_t end, bool sized, int dims)
+{
+    const probe *query = &pushes->tile.probe;
+    const columns *items = query->items;
+    const vshape own = pushes->tile.shapes;
+    const vuint own_ids = pushes->tile.ids;
+    vreal spacing = v_set(pushes->spacing), blocked = pushes->blocked;
+    vreal per_spacing = v_set(PUSH_UNIT / pushes->spacing);
+    vuint sums[3] = {pushes->sums[0], pushes->sums[1], pushes->sums[2]};
+    for (uint32_t slot = first; slot < end; slot++) {
+        if (query->filter.strict && !is_wanted(&query->filter, items, slot))
+            continue;
+        vshape other = repeat_shape(items, slot, sized, dims);
+        if (sized) {
+            spacing = v_add(v_set(pushes->spacing), v_add(own.radius, other.radius));
+            per_spacing = v_div(v_set(PUSH_UNIT), spacing);
+        }
+        vreal away[3], squared = squared_gap(&own, &other, false, dims);
+        EACH_AXIS(axis, dims)
+            away[axis] = v_sub(own.low[axis], other.low[axis]);
+        vuint other_id = u_set(items->id[slot]);
+        vreal distance = v_sqrt(squared);
+        vmask close = m_and(u_ne(own_ids, other_id), v_lt(distance, spacing));
+        vmask stacked = m_and(close, v_lt(squared, v_set(REAL_TINY * REAL_TINY)));
+        vreal scale = v_sub(v_div(v_set(PUSH_UNIT), distance), per_spacing);
+        if (UNLIKELY(m_bits(stacked))) {
+            vreal length = v_set(0);
+            EACH_AXIS(axis, dims) {
+                away[axis] = v_select(stacked, parting_direction(own_ids, other_id, axis), away[axis]);
+                length = v_add(length, v_mul(away[axis], away[axis]));
+            }
+            scale = v_select(stacked, v_div(v_set(PUSH_UNIT), v_sqrt(length)), scale);
+        }
+        vreal against = v_set(0);
+        EACH_AXIS(axis, dims) {
+            vreal push = v_select(close, v_mul(away[axis], scale), v_set(0));
+            sums[axis] = u_add(sums[axis], u_truncate(push));
+            against = v_sub(against, v_mul(push, pushes->heading[axis]));
+        }
+        blocked = v_max(blocked, against);
+    }
+    pushes->blocked = blocked;
+    EACH_AXIS(axis, dims)
+        pushes->sums[axis] = sums[axis];
+}
+
+KERNEL void push_run(probe *query, uint32_t first, uint32_t end, bool sized, int dims)
+{
+    push_tile *pushes = (push_tile *)query;
+    while (first < end) {
+        uint32_t count = MIN(end - first, PUSHES_PER_FLUSH - pushes->unflushed);
+        add_pushes(pushes, first, first + count, sized, dims);
+        first += count;
+        if (UNLIKELY((pushes->unflushed += count) == PUSHES_PER_FLUSH))
+            flush_pushes(pushes);
+    }
+}
+
+DEFINE_VISITORS(push_points, push_run, false);
+DEFINE_VISITORS(push_spheres, push_run, true);
+
+static void clear_pushes(probe *query)
+{
+    push_tile *pushes = (push_tile *)query;
+    pushes->sums[0] = pushes->sums[1] = pushes->sums[2] = u_set(0);
+    pushes->blocked = v_set(0);
+    pushes->unflushed = 0;
+    pushes->flushed = false;
+}
+
+/// The sum on one axis, in units of a full push.
+KERNEL vreal total_push(const push_tile *pushes, int axis)
+{
+    vreal total = v_from_int(pushes->sums[axis]);
+    if (UNLIKELY(pushes->flushed)) {
+        uint32_t sums[LANES];
+        real totals[LANES];
+        u_store(sums, pushes->sums[axis]);
+        for (int lane = 0; lane < LANES; lane++)
+            totals[lane] = (real)(pushes->totals[axis][lane] + (int32_t)sums[lane]);
+        total = v_load(totals);
+    }
+    return v_mul(total, v_set(1 / PUSH_UNIT));
+}

@@ -1,0 +1,181 @@
+// Kernels that keep the first few hits by key, then id: the nearest items, or those along a ray.
+// A few are kept in a list that vectors can rank; many, in a heap in the caller's buffers.
+
+enum { MAX_LISTED = LANES >= 8 ? 2 * LANES : 1, LIST_SIZE = MAX_LISTED + 4 * LANES };
+
+typedef struct ranking {
+    probe probe;
+    uint32_t *ids;
+    double *keys;
+    uint32_t most; ///< At least 1.
+    uint32_t count;
+    bool any_will_do;
+    bool in_order; ///< Of the list.
+    real listed_keys[LIST_SIZE];
+    uint32_t listed_ids[LIST_SIZE];
+} ranking;
+
+KERNEL bool comes_before(double key, uint32_t id, double other_key, uint32_t other_id)
+{
+    return key < other_key || (key == other_key && id < other_id);
+}
+
+/// Puts an entry in place of the heap's top, which is the one that comes last.
+static void replace_top(uint32_t *ids, double *keys, uint32_t count, double key, uint32_t id)
+{
+    uint32_t at = 0;
+    for (uint32_t child = 1; child < count; child = 2 * at + 1) {
+        child += child + 1 < count && comes_before(keys[child], ids[child], keys[child + 1], ids[child + 1]);
+        if (!comes_before(key, id, keys[child], ids[child]))
+            break;
+        keys[at] = keys[child];
+        ids[at] = ids[child];
+        at = child;
+    }
+    keys[at] = key;
+    ids[at] = id;
+}
+
+static void offer_to_heap(ranking *best, double key, uint32_t id)
+{
+    uint32_t *ids = best->ids;
+    double *keys = best->keys;
+    if (best->count == best->most) {
+        if (comes_before(key, id, keys[0], ids[0]))
+            replace_top(ids, keys, best->count, key, id);
+        return;
+    }
+    uint32_t at = best->count++;
+    for (; at && comes_before(keys[(at - 1) / 2], ids[(at - 1) / 2], key, id); at = (at - 1) / 2) {
+        keys[at] = keys[(at - 1) / 2];
+        ids[at] = ids[(at - 1) / 2];
+    }
+    keys[at] = key;
+    ids[at] = id;
+}
+
+/// Sorts the list and cuts it to `most`, with no branch that depends on the keys: an entry's place
+/// is the number of entries that come before it.
+static void sort_list(ranking *best)
+{
+    uint32_t count = best->count, most = best->most;
+    uint32_t places[LIST_SIZE], ids[LIST_SIZE];
+    real keys[LIST_SIZE];
+    for (uint32_t at = 0; at < count; at += LANES) {
+        vreal key = v_load(best->listed_keys + at);
+        vuint id = u_load(best->listed_ids + at), place = u_set(0);
+        for (uint32_t other = 0; other < count; other++) {
+            vmask before = precedes(v_set(best->listed_keys[other]), u_set(best->listed_ids[other]), key, id);
+            place = u_add(place, u_select(before, u_set(1), u_set(0)));
+        }
+        u_store(places + at, place);
+        v_store(keys + at, key);
+        u_store(ids + at, id);
+    }
+    for (uint32_t at = 0; at < count; at++) {
+        best->listed_keys[places[at]] = keys[at];
+        best->listed_ids[places[at]] = ids[at];
+    }
+    best->count = MIN(count, most);
+    best->in_order = true;
+}
+
+KERNEL void tighten(ranking *best, probe_kind kind, real key, uint32_t id)
+{
+    set_limit(&best->probe, kind, key);
+    best->probe.last_id = id;
+}
+
+KERNEL void settle_list(ranking *best, probe_kind kind)
+{
+    sort_list(best);
+    tighten(best, kind, best->listed_keys[best->most - 1], best->listed_ids[best->most - 1]);
+}
+
+KERNEL void keep_first(ranking *best, probe_kind kind, vmask lanes, vreal keys, const uint32_t *ids)
+{
+    real least = v_least(v_select(lanes, keys, v_set(REAL_INFINITY)));
+    uint32_t tied = m_bits(m_and(lanes, v_eq(keys, v_set(least)))), id = ids[LOWEST_BIT(tied)];
+    while (UNLIKELY(tied &= tied - 1))
+        id = MIN(id, ids[LOWEST_BIT(tied)]);
+    best->listed_keys[0] = least;
+    best->listed_ids[0] = id;
+    best->count = 1;
+    tighten(best, kind, least, id);
+}
+
+KERNEL void rank_run(probe *query, uint32_t first, uint32_t end, probe_kind kind, int dims)
+{
+    ranking *best = (ranking *)query;
+    const uint32_t *ids = query->items->id;
+    for (uint32_t at = first; at < end; at += LANES) {
+        vreal keys;
+        vmask lanes = probe_hits(query, kind, at, end, &keys, dims);
+        vuint id = u_load(ids + at);
+        lanes = m_except(lanes, m_and(v_eq(keys, v_set(query->limit)), u_lt(u_set(query->last_id), id)));
+        if (best->most == 1) {
+            if (m_bits(lanes))
+                keep_first(best, kind, lanes, keys, ids + at);
+        } else if (best->most <= MAX_LISTED) {
+            v_store(best->listed_keys + best->count, v_pack(lanes, keys));
+            u_store(best->listed_ids + best->count, u_pack(lanes, id));
+            best->count += m_count(lanes);
+            best->in_order &= !m_bits(lanes);
+            if (best->count >= best->most + LANES)
+                settle_list(best, kind);
+        } else if (m_bits(lanes)) {
+            real each[LANES];
+            v_store(each, keys);
+            for (uint32_t rest = m_bits(lanes); rest; rest &= rest - 1)
+                offer_to_heap(best, each[LOWEST_BIT(rest)], ids[at + LOWEST_BIT(rest)]);
+            if (best->count == best->most)
+                tighten(best, kind, (real)best->keys[0], best->ids[0]);
+        }
+    }
+    // After each run the limit is the same on every instruction set, and so is the walk.
+    if (!best->in_order && best->count >= best->most)
+        settle_list(best, kind);
+    query->done = best->any_will_do && best->count;
+}
+
+DEFINE_VISITORS(rank_points, rank_run, POINT);
+DEFINE_VISITORS(rank_near, rank_run, NEAR);
+DEFINE_VISITORS(rank_along_ray, rank_run, RAY);
+
+/// The limit stays: what was found lies within it, and will be found again.
+static void restart_ranking(probe *query)
+{
+    ranking *best = (ranking *)query;
+    best->count = 0;
+    best->in_order = true;
+}
+
+KERNEL void begin_ranking(ranking *best, probe_kind kind, int dims)
+{
+    run_visitor *const *visitors = kind == POINT ? rank_points : kind == NEAR ? rank_near : rank_along_ray;
+    best->probe.visit = visitors[dims - 2];
+    best->probe.restart = restart_ranking;
+}
+
+/// Leaves the hits in `ids` and `keys`, in order; squared keys become distances.
+static void finish_ranking(ranking *best, bool squared)
+{
+    uint32_t *ids = best->ids;
+    double *keys = best->keys;
+    if (best->most <= MAX_LISTED) {
+        if (!best->in_order)
+            sort_list(best);
+        for (uint32_t at = 0; at < best->count; at++) {
+            ids[at] = best->listed_ids[at];
+            keys[at] = squared ? real_sqrt(best->listed_keys[at]) : best->listed_keys[at];
+        }
+        return;
+    }
+    for (uint32_t rest = best->count; rest--;) {
+        double key = keys[0];
+        uint32_t id = ids[0];
+        replace_top(ids, keys, rest, keys[rest], ids[rest]);
+        keys[rest] = squared ? real_sqrt((real)key) : key;
+        ids[rest] = id;
+    }
+}

@@ -1,0 +1,117 @@
+// Where a ray first touches boxes, spheres and, if it is thick, the rounded shapes round them.
+
+/// The stretch of a ray, for each lane, that is still in question.
+typedef struct vstretch {
+    vreal enter, leave;
+} vstretch;
+
+/// Narrows the stretch to where the ray's coordinate, less its origin, is in [low, high].
+KERNEL void clip_to_slab(vstretch *along, vreal low, vreal high, real direction)
+{
+    if (LIKELY(direction != 0)) {
+        vreal a = v_div(low, v_set(direction)), b = v_div(high, v_set(direction));
+        along->enter = v_max(along->enter, v_min(a, b));
+        along->leave = v_min(along->leave, v_max(a, b));
+    } else {
+        vmask between = m_and(v_le(low, v_set(0)), v_le(v_set(0), high));
+        along->leave = v_select(between, along->leave, v_set(-1));
+    }
+}
+
+/// The stretch up to `length` in which the ray is in the boxes, grown by `thickness`. A box within
+/// another never has a longer one, whatever the rounding.
+KERNEL vstretch cross_boxes(const probe *query, const vshape *boxes, real length, real thickness,
+                            int dims)
+{
+    vstretch along = {v_set(0), v_set(length)};
+    EACH_AXIS(axis, dims) {
+        vreal low = v_sub(boxes->low[axis], v_set(query->low[axis]));
+        vreal high = v_sub(boxes->high[axis], v_set(query->low[axis]));
+        if (thickness > 0) {
+            low = v_sub(low, v_set(padded(thickness)));
+            high = v_add(high, v_set(padded(thickness)));
+        }
+        clip_to_slab(&along, low, high, query->direction[axis]);
+    }
+    along.enter = v_add(along.enter, v_set(0)); // Never -0.
+    return along;
+}
+
+/// Narrows the stretch to where the ray is within `radius` of `center`, counting the axes in the
+/// bit set `axes` alone. The centre is relative to the origin.
+static void clip_to_ball(vstretch *along, const vreal *center, const real *direction, vreal radius,
+                         uint32_t axes)
+{
+    real speed_squared = 0;
+    vreal closest = v_set(0), room = v_mul(radius, radius);
+    for (uint32_t rest = axes; rest; rest &= rest - 1) {
+        uint32_t axis = LOWEST_BIT(rest);
+        speed_squared += direction[axis] * direction[axis];
+        closest = v_add(closest, v_mul(center[axis], v_set(direction[axis])));
+    }
+    bool moving = speed_squared >= REAL_SMALLEST;
+    closest = moving ? v_div(closest, v_set(speed_squared)) : v_set(0);
+    // Measuring from the closest approach keeps its precision for small, far spheres.
+    for (uint32_t rest = axes; rest; rest &= rest - 1) {
+        uint32_t axis = LOWEST_BIT(rest);
+        vreal aside = v_sub(center[axis], v_mul(closest, v_set(direction[axis])));
+        room = v_sub(room, v_mul(aside, aside));
+    }
+    vmask passes = v_le(v_set(0), room);
+    if (moving) {
+        vreal half = v_sqrt(v_div(v_select(passes, room, v_set(0)), v_set(speed_squared)));
+        closest = v_select(passes, closest, v_set(0));
+        along->enter = v_max(along->enter, v_sub(closest, half));
+        along->leave = v_min(along->leave, v_add(closest, half));
+    }
+    along->leave = v_select(passes, along->leave, v_set(-1));
+}
+
+/// The first t of `outer` at which a ball of the ray's thickness touches the shapes, or infinity.
+/// A rounded box is the union of what lies near each of its corners, edges and faces.
+OUTLINE void touch_rounded(const probe *query, const vshape *shapes, const vstretch *outer,
+                           vreal *first, int dims)
+{
+    vshape origin = probe_shape(query, false, dims);
+    vreal radius = v_add(shapes->radius, v_set(query->radius));
+    vmask starts_inside = v_le(v_sqrt(squared_gap(shapes, &origin, true, dims)), radius);
+    *first = v_select(starts_inside, outer->enter, v_set(REAL_INFINITY));
+    // A feature is a digit for each axis: at the low side, at the high side, or between.
+    int features = query->items->boxes ? (dims == 2 ? 8 : 26) : 1;
+    for (int feature = 0; feature < features; feature++) {
+        vstretch along = *outer;
+        vreal corner[3];
+        uint32_t axes = 0;
+        for (int axis = 0, digits = feature; axis < dims; axis++, digits /= 3) {
+            vreal low = v_sub(shapes->low[axis], origin.low[axis]);
+            vreal high = v_sub(shapes->high[axis], origin.low[axis]);
+            corner[axis] = digits % 3 ? high : low;
+            if (digits % 3 == 2)
+                clip_to_slab(&along, low, high, query->direction[axis]);
+            else
+                axes |= 1u << axis;
+        }
+        clip_to_ball(&along, corner, query->direction, radius, axes);
+        *first = v_select(v_le(along.enter, along.leave), v_min(*first, along.enter), *first);
+    }
+    *first = v_add(*first, v_set(0));
+}
+
+KERNEL vmask ray_hits(const probe *query, const vshape *shapes, vmask lanes, vreal *key, int dims)
+{
+    bool spheres = query->items->radius != NULL;
+    vshape boxes = boxes_round(*shapes, spheres, dims);
+    vstretch along = cross_boxes(query, &boxes, query->limit, query->radius, dims);
+    lanes = m_and(m_and(lanes, live_lanes(shapes)), v_le(along.enter, along.leave));
+    *key = along.enter;
+    if ((spheres || query->radius > 0) && m_bits(lanes)) {
+        // Copies, so that the usual path keeps its vectors in registers.
+        vshape rounded = *shapes;
+        vstretch outer = along;
+        vreal first;
+        touch_rounded(query, &rounded, &outer, &first, dims);
+        *key = first;
+        lanes = m_and(lanes, v_le(first, along.leave));
+    }
+    return lanes;
+}

@@ -1,0 +1,133 @@
+// A tile is a vector of neighbouring items that ask together, one in each lane. Candidates come
+// one at a time, so no lane waits for a sum or a sort across lanes.
+
+typedef struct tile {
+    probe probe; ///< Round all lanes.
+    vshape shapes;
+    vuint ids;
+    vreal box_limit, tie_limit; ///< As in a probe. A lane that asks nothing has a limit below 0.
+    vuint last_id;
+} tile;
+
+KERNEL bool tile_needs(const tile *askers, const vshape *box, uint32_t least_id, int dims)
+{
+    vreal key = squared_gap(box, &askers->shapes, true, dims);
+    vmask outranked = m_and(v_le(askers->tie_limit, key), u_lt(askers->last_id, u_set(least_id)));
+    return m_bits(m_except(v_le(key, askers->box_limit), outranked)) != 0;
+}
+
+/// Takes the items of slots [first, end) as lanes, and returns those that ask.
+KERNEL vmask load_tile(tile *askers, const columns *items, uint32_t first, uint32_t end, int dims)
+{
+    vmask lanes = m_and(m_first(end - first), u_lt(u_load(items->row + first), u_set(ROW_MASK + 1)));
+    vshape shapes = load_shapes(items, first, true, dims);
+    EACH_AXIS(axis, dims) {
+        shapes.low[axis] = v_select(lanes, shapes.low[axis], v_set(0));
+        shapes.high[axis] = v_select(lanes, shapes.high[axis], v_set(0));
+    }
+    shapes.radius = v_select(lanes, shapes.radius, v_set(0));
+    askers->shapes = shapes;
+    askers->ids = u_load(items->id + first);
+    return lanes;
+}
+
+/// Gives the tile's probe the bounds of these lanes.
+KERNEL void bound_tile(tile *askers, vmask lanes, int dims)
+{
+    vshape hull = repeat_bounds(NO_BOUNDS.low, NO_BOUNDS.high, dims);
+    widen_lanes(&hull, &askers->shapes, lanes, dims);
+    bounds box = bounds_of_lanes(&hull, dims);
+    memcpy(askers->probe.low, box.low, sizeof box.low);
+    memcpy(askers->probe.high, box.high, sizeof box.high);
+}
+
+/// Lets each of these lanes reach boxes up to a distance from its core.
+KERNEL void set_tile_reach(tile *askers, vmask lanes, vreal reach)
+{
+    reach = v_padded(reach);
+    askers->box_limit = v_select(lanes, v_min(v_mul(reach, reach), v_set(REAL_MAX)), v_set(-1));
+    askers->tie_limit = v_set(REAL_INFINITY);
+    askers->last_id = u_set(UINT32_MAX);
+    askers->probe.box_limit = v_greatest(askers->box_limit);
+}
+
+/// Whether one item passes a tile's filter.
+KERNEL bool is_wanted(const filter *wanted, const columns *items, uint32_t slot)
+{
+    return (!items->layers || items->layers[slot] & wanted->layers) &&
+           !(wanted->has_other && items->id[slot] == wanted->other) && is_first_piece(items->row[slot]);
+}
+
+enum { MAX_TILE_NEAREST = 64 };
+
+/// The nearest so far of each lane, in order. An unused place has the limit and the largest id.
+typedef struct nearest_tile {
+    tile tile;
+    vmask lanes;
+    uint32_t most;
+    uint32_t seen_first, seen_end; ///< Slots that were offered before the walk.
+    vreal keys[MAX_TILE_NEAREST];
+    vuint ids[MAX_TILE_NEAREST];
+} nearest_tile;
+
+/// A sorted insert in every lane, with no branch: each place keeps its entry, takes the new one,
+/// or takes that of the place before.
+KERNEL void insert_in_lanes(nearest_tile *best, vreal key, vuint id)
+{
+    vreal arriving_key = key;
+    vuint arriving_id = id;
+    for (uint32_t place = 0, most = best->most; place < most; place++) {
+        vreal old_key = best->keys[place];
+        vuint old_id = best->ids[place];
+        vmask displaced = precedes(key, id, old_key, old_id);
+        best->keys[place] = v_min(arriving_key, old_key);
+        best->ids[place] = u_select(displaced, arriving_id, old_id);
+        arriving_key = v_max(key, old_key);
+        arriving_id = u_select(displaced, old_id, id);
+    }
+}
+
+KERNEL void offer_to_lanes(nearest_tile *best, uint32_t first, uint32_t end, bool sized, int dims)
+{
+    enum { BATCH = 16 };
+    const probe *query = &best->tile.probe;
+    const columns *items = query->items;
+    const vshape own = best->tile.shapes;
+    while (first < end) {
+        // Most candidates interest no lane. Sorting them out first saves a guess for each.
+        vreal keys[BATCH], last_key = best->keys[best->most - 1];
+        uint32_t ids[BATCH], count = 0;
+        for (uint32_t stop = MIN(first + BATCH, end); first < stop; first++) {
+            if (query->filter.strict && !is_wanted(&query->filter, items, first))
+                continue;
+            vshape other = repeat_shape(items, first, sized, dims);
+            vreal key = squared_distance(&other, &own, sized, sized && items->radius, dims);
+            ids[count] = items->id[first];
+            keys[count] = key = v_select(u_eq(u_set(ids[count]), best->tile.ids), v_set(REAL_INFINITY), key);
+            count += m_bits(v_le(key, last_key)) != 0;
+        }
+        for (uint32_t at = 0; at < count; at++)
+            insert_in_lanes(best, keys[at], u_set(ids[at]));
+    }
+}
+
+KERNEL void nearest_tile_run(probe *query, uint32_t first, uint32_t end, bool sized, int dims)
+{
+    nearest_tile *best = (nearest_tile *)query;
+    tile *askers = &best->tile;
+    for (int side = 0; side < 2; side++)
+        offer_to_lanes(best, side ? MAX(first, best->seen_end) : first,
+                       side ? end : MIN(end, best->seen_first), sized, dims);
+    vreal limit = best->keys[best->most - 1];
+    if (sized && query->items->radius) {
+        set_tile_reach(askers, best->lanes, v_add(v_sqrt(v_max(limit, v_set(0))), askers->shapes.radius));
+        askers->tie_limit = v_select(v_eq(limit, v_set(0)), limit, v_set(REAL_INFINITY));
+    } else {
+        askers->box_limit = askers->tie_limit = v_min(limit, v_set(REAL_MAX));
+        query->box_limit = v_greatest(askers->box_limit);
+    }
+    askers->last_id = best->ids[best->most - 1];
+}
+
+DEFINE_VISITORS(nearest_tile_points, nearest_tile_run, false);
+DEFINE_VISITORS(nearest_tile_sized, nearest_tile_run, true);

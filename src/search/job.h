@@ -1,0 +1,119 @@
+// What the tasks of a batch share, and the plain way to answer one: a probe for each asker.
+
+typedef struct batch_job {
+    const closeby_index *index;
+    const cb_batch *batch;
+    const part *askers; ///< NULL for query shapes.
+    cb_span *spans;     ///< By row; NULL for pairs.
+    uint32_t first_row, row_count;
+    bool own;        ///< Whether the index asks itself, and so must not find the asker.
+    filter wanted;
+    real radius, limit;
+    uint32_t most;   ///< Hits kept by key, or 0.
+    char *heaps;     ///< Room for `most` keys and ids for each worker.
+    int dims;
+    bool dry_run; ///< Leaves the spans alone.
+} batch_job;
+
+KERNEL void end_row(const batch_job *job, uint32_t row, uint64_t start, const cb_sink *sink)
+{
+    if (job->spans && !job->dry_run)
+        job->spans[row - job->first_row] = (cb_span){(uint32_t)start, (uint32_t)(sink->used - start)};
+}
+
+/// Rows lie all over the result, so their spans are fetched ahead of time.
+KERNEL void prefetch_span(const batch_job *job, const uint32_t *rows, uint32_t slot)
+{
+    PREFETCH_TO_WRITE((const void *)((uintptr_t)job->spans + (rows[slot + 16] & ROW_MASK) * sizeof(cb_span)));
+}
+
+/// Sets a filter to that of the item in a slot. Returns false if the item asks nothing.
+KERNEL bool take_asker(const batch_job *job, const columns *askers, uint32_t slot, filter *wanted)
+{
+    uint32_t row = askers->row[slot];
+    wanted->self = askers->id[slot];
+    wanted->has_self = job->own;
+    if (job->spans)
+        return row - job->first_row < job->row_count;
+    if (!wanted->strict || !is_first_piece(row))
+        return is_first_piece(row);
+    wanted->own_layers = askers->layers ? askers->layers[slot] : UINT32_MAX;
+    wanted->meets = askers->meets ? askers->meets[slot] : UINT32_MAX;
+    return wanted->own_layers & wanted->layers && !(job->own && wanted->has_other && wanted->self == wanted->other);
+}
+
+static void begin_heap(const batch_job *job, uint32_t worker, ranking *best)
+{
+    size_t size = ((size_t)job->most * (sizeof(double) + sizeof(uint32_t)) + 127) / 128 * 128;
+    best->keys = (double *)(void *)(job->heaps + worker * size);
+    best->ids = (uint32_t *)(best->keys + job->most);
+    best->most = job->most;
+    best->any_will_do = job->batch->first.kind == CB_RAY && job->batch->query.flags & CLOSEBY_ANY_HIT;
+}
+
+static void append_ranking(cb_sink *sink, const ranking *best)
+{
+    for (uint32_t at = 0; sink->used + best->count <= sink->room && at < best->count; at++) {
+        sink->ids[sink->used + at] = best->ids[at];
+        if (sink->distances)
+            ((real *)sink->distances)[sink->used + at] = (real)best->keys[at];
+    }
+    sink->used += best->count;
+}
+
+/// Appends what the item in a slot finds in one part. In its own part, a pair is found by the item
+/// that comes first.
+static void collect_for_item(const batch_job *job, const closeby_index *target, uint32_t slot, const filter *wanted, cb_sink *sink)
+{
+    const columns *askers = items_of(job->askers);
+    collector all;
+    all.sink = *sink;
+    all.hits = NULL;
+    all.owner = askers->id[slot];
+    init_probe(&all.probe, wanted, job->batch->query.trace);
+    aim_at_item(&all.probe, askers, slot, true, job->dims);
+    all.probe.limit = job->limit;
+    if (!job->spans && job->own && target == job->index) {
+        if (is_cut_in_pieces(job->askers))
+            all.probe.first_row = askers->row[slot] + 1;
+        else
+            all.probe.first_slot = slot + 1;
+    }
+    collect_from(target, &all, holds_points(job->askers) ? POINT : NEAR);
+    sink->used = all.sink.used;
+}
+
+/// Appends the rows of askers [first, end); or for pairs, what they find in `target` alone.
+OUTLINE void join_one_by_one(const batch_job *job, const closeby_index *target, uint32_t first, uint32_t end, cb_sink *sink)
+{
+    const columns *askers = items_of(job->askers);
+    filter wanted = job->wanted;
+    for (uint32_t slot = first; slot < end; slot++) {
+        if (!take_asker(job, askers, slot, &wanted))
+            continue;
+        uint64_t start = sink->used;
+        collect_for_item(job, target, slot, &wanted, sink);
+        if (job->spans && target->still)
+            collect_for_item(job, target->still, slot, &wanted, sink);
+        end_row(job, askers->row[slot], start, sink);
+    }
+}
+
+OUTLINE void rank_one_by_one(const batch_job *job, uint32_t first, uint32_t end, uint32_t worker, cb_sink *sink)
+{
+    const columns *askers = items_of(job->askers);
+    filter wanted = job->wanted;
+    ranking best;
+    begin_heap(job, worker, &best);
+    for (uint32_t slot = first; slot < end; slot++) {
+        if (!take_asker(job, askers, slot, &wanted))
+            continue;
+        init_probe(&best.probe, &wanted, job->batch->query.trace);
+        aim_at_item(&best.probe, askers, slot, true, job->dims);
+        best.probe.limit = job->limit;
+        rank_from(job->index, &best, holds_points(job->askers) ? POINT : NEAR);
+        uint64_t start = sink->used;
+        append_ranking(sink, &best);
+        end_row(job, askers->row[slot], start, sink);
+    }
+}

@@ -1,0 +1,306 @@
+// Every item's neighbours within a radius, and pairs. Neighbouring askers share the work of finding
+// their candidates: in a sparse grid by working out their rows of cells as vectors, and elsewhere by
+// copying what is near the whole group to a shortlist.
+
+/// What a hot loop is compiled for. Anything else takes the general loop, which decides as it goes.
+typedef enum join_mode { PLAIN_ROWS, PLAIN_PAIRS, GENERAL } join_mode;
+
+static join_mode mode_of(const batch_job *job, const cb_sink *sink)
+{
+    if (job->wanted.strict || sink->distances || !job->own)
+        return GENERAL;
+    return job->spans ? PLAIN_ROWS : PLAIN_PAIRS;
+}
+
+/// A loop's own copies of the job and the sink, with what the mode settles made constant.
+KERNEL void specialize(batch_job *job, cb_sink *sink, join_mode mode)
+{
+    job->dry_run = false;
+    if (mode == GENERAL)
+        return;
+    job->wanted.strict = false;
+    job->own = true;
+    sink->distances = NULL;
+    if (mode == PLAIN_ROWS)
+        sink->owners = NULL;
+    else
+        job->spans = NULL;
+}
+
+#define WITH_MODE(mode, dims, kernel, ...)                                                         \
+    ((mode) == PLAIN_ROWS    ? WITH_DIMS(dims, kernel, __VA_ARGS__, PLAIN_ROWS)                    \
+     : (mode) == PLAIN_PAIRS ? WITH_DIMS(dims, kernel, __VA_ARGS__, PLAIN_PAIRS)                   \
+                             : WITH_DIMS(dims, kernel, __VA_ARGS__, GENERAL))
+
+enum { MAX_STENCIL_SPAN = 5, STENCIL_BLOCK = 64 };
+
+/// The rows of cells that nearly every asker reads, as offsets from the key of its first cell.
+typedef struct stencil {
+    uint32_t spans[3];
+    uint32_t rows, offsets[MAX_STENCIL_SPAN * MAX_STENCIL_SPAN];
+    bool forward; ///< It starts at the asker's own cell on the last axis: earlier slots lie below.
+} stencil;
+
+static bool make_stencil(const batch_job *job, const grid *cells, bool later_only, stencil *shape)
+{
+    // An asker within a rounding error of a border needs one more, and takes the slow way.
+    double reach = (double)job->radius * cells->scale * (1 - 1e-4);
+    if (!(2 * reach < MAX_STENCIL_SPAN - 1))
+        return false;
+    *shape = (stencil){{1, 1, 1}, .forward = later_only && !cells->hashed};
+    for (int axis = 0; axis < job->dims; axis++) {
+        uint32_t span = (uint32_t)(shape->forward && axis == job->dims - 1 ? reach : 2 * reach) + 2;
+        shape->spans[axis] = (uint32_t)MIN(span, (double)cells->greatest[axis] - cells->least[axis] + 1);
+    }
+    for (uint32_t sheet = 0; sheet < shape->spans[2]; sheet++)
+        for (uint32_t row = 0; row < shape->spans[1]; row++)
+            shape->offsets[shape->rows++] = row * cells->strides[1] + sheet * cells->strides[2];
+    return keys_differ(cells, shape->spans[0], shape->spans[1], shape->spans[2]);
+}
+
+/// Finds each asker's first key, and how many cells wide its rows are: 0 if the stencil misses.
+KERNEL void place_stencils(const grid *cells, const stencil *shape, const columns *askers, real reach, uint32_t first, uint32_t count, uint32_t *keys, uint32_t *widths, int dims)
+{
+    for (uint32_t at = 0; at < count; at += LANES) {
+        vshape points = load_shapes(askers, first + at, false, dims);
+        vmask fits = live_lanes(&points);
+        vuint low[3], width = u_set(0);
+        EACH_AXIS(axis, dims) {
+            vreal from = shape->forward && axis == dims - 1 ? points.low[axis] : v_sub(points.low[axis], v_set(reach));
+            low[axis] = cells_of(cells, from, axis);
+            if (axis && !cells->hashed) {
+                // At the far edge the stencil moves back, to stay within the table.
+                vuint last = u_set((uint32_t)(int64_t)cells->greatest[axis] - shape->spans[axis] + 1);
+                vuint least = u_set((uint32_t)(int64_t)cells->least[axis]);
+                low[axis] = u_select(u_lt(u_sub(last, least), u_sub(low[axis], least)), last, low[axis]);
+            }
+            vuint more = u_sub(cells_of(cells, v_add(points.low[axis], v_set(reach)), axis), low[axis]);
+            fits = m_and(fits, u_lt(more, u_set(shape->spans[axis])));
+            width = axis ? width : u_add(more, u_set(1));
+        }
+        vuint key = keys_of(cells, low, dims);
+        for (uint32_t row = 0; cells->hashed && row < shape->rows; row++) {
+            vuint row_key = u_and(u_add(key, u_set(shape->offsets[row])), u_set(cells->mask));
+            fits = m_and(fits, u_lt(row_key, u_set(cells->size - shape->spans[0])));
+        }
+        u_store(keys + at, key);
+        u_store(widths + at, u_select(fits, width, u_set(0)));
+    }
+}
+
+KERNEL void stencil_loop(const batch_job *shared, const closeby_index *target, const stencil *shape, uint32_t first, uint32_t end, cb_sink *out, join_mode mode, int dims)
+{
+    batch_job job = *shared;
+    cb_sink sink = *out;
+    specialize(&job, &sink, mode);
+    const grid *cells = &part_of(target)->grid;
+    const columns items = *items_of(part_of(target)), askers = mode == GENERAL ? *items_of(job.askers) : items;
+    const uint32_t *starts = cells->starts, mask = cells->mask, rows = shape->rows;
+    const bool later_only = mode == GENERAL ? !job.spans && job.own && target == job.index : mode == PLAIN_PAIRS;
+    probe query;
+    init_probe(&query, &job.wanted, NULL);
+    query.limit = job.limit;
+    for (uint32_t slot = first; slot < end;) {
+        uint32_t keys[STENCIL_BLOCK], widths[STENCIL_BLOCK], count = MIN(end - slot, STENCIL_BLOCK);
+        place_stencils(cells, shape, &askers, padded(job.radius), slot, count, keys, widths, dims);
+        for (uint32_t at = 0; at < count; at++, slot++) {
+            if (UNLIKELY(!widths[at])) {
+                out->used = sink.used;
+                join_one_by_one(shared, target, slot, slot + 1, out);
+                sink.used = out->used;
+                continue;
+            }
+            if (mode == GENERAL && !take_asker(&job, &askers, slot, &query.filter))
+                continue;
+            uint32_t id = query.filter.self = askers.id[slot];
+            query.filter.has_self = job.own && !later_only;
+            aim_at_item(&query, &askers, slot, false, dims);
+            uint64_t start = sink.used;
+            const uint32_t key = keys[at], width = widths[at];
+            for (uint32_t row = 0; row < rows; row++) {
+                const uint32_t *run = starts + ((key + shape->offsets[row]) & mask);
+                uint32_t from = run[0], to = run[width];
+                if (later_only)
+                    from = MIN(MAX(from, slot + 1), to);
+                collect_inline(&query, POINT, &items, from, to, &sink, id, dims);
+            }
+            if (mode == PLAIN_ROWS || job.spans) {
+                prefetch_span(&job, askers.row, slot);
+                end_row(&job, askers.row[slot], start, &sink);
+            }
+        }
+    }
+    out->used = sink.used;
+}
+
+OUTLINE void join_by_stencil(const batch_job *job, const closeby_index *target, const stencil *shape, uint32_t first, uint32_t end, cb_sink *sink)
+{
+    join_mode mode = target == job->index ? mode_of(job, sink) : GENERAL;
+    WITH_MODE(mode, job->dims, stencil_loop, job, target, shape, first, end, sink);
+}
+
+/// Runs askers [first, end) over `count` candidates. With `later_only`, the candidates start with
+/// the askers themselves, at position `own_start`, and each asker reads those after itself.
+typedef struct group {
+    uint32_t first, end;
+    const columns *candidates;
+    uint32_t count, own_start;
+    bool later_only;
+} group;
+
+KERNEL void group_loop(const batch_job *shared, const group *members, cb_sink *out, probe_kind kind, join_mode mode, int dims)
+{
+    batch_job job = *shared;
+    cb_sink sink = *out;
+    specialize(&job, &sink, mode);
+    const columns items = *members->candidates, askers = *items_of(job.askers);
+    const uint32_t count = members->count;
+    const bool later_only = members->later_only;
+    probe query;
+    init_probe(&query, &job.wanted, NULL);
+    query.limit = job.limit;
+    uint32_t from = members->own_start;
+    for (uint32_t slot = members->first, end = members->end; slot < end; slot++) {
+        from += later_only;
+        if (!take_asker(&job, &askers, slot, &query.filter))
+            continue;
+        aim_at_item(&query, &askers, slot, kind != POINT, dims);
+        uint64_t start = sink.used;
+        collect_inline(&query, kind, &items, from, count, &sink, query.filter.self, dims);
+        if (job.spans)
+            prefetch_span(&job, askers.row, slot);
+        end_row(&job, askers.row[slot], start, &sink);
+    }
+    out->used = sink.used;
+}
+
+OUTLINE void join_group(const batch_job *job, const group *members, cb_sink *sink)
+{
+    join_mode mode = mode_of(job, sink);
+    if (holds_points(job->askers) && !members->candidates->boxes && !members->candidates->radius)
+        WITH_MODE(mode, job->dims, group_loop, job, members, sink, POINT);
+    else if (mode == PLAIN_PAIRS)
+        WITH_DIMS(job->dims, group_loop, job, members, sink, NEAR, PLAIN_PAIRS);
+    else
+        WITH_DIMS(job->dims, group_loop, job, members, sink, NEAR, GENERAL);
+}
+
+/// The end of the items from `slot` on that lie in its row of cells, at most `width` cells along.
+KERNEL uint32_t grid_group_end(const grid *cells, const columns *items, uint32_t slot, uint32_t width, uint32_t most, int dims)
+{
+    vshape own = repeat_shape(items, slot, true, dims);
+    uint32_t at = slot + 1;
+    for (; at < slot + most; at += LANES) {
+        vshape next = load_shapes(items, at, true, dims);
+        vmask near = m_first(LANES);
+        EACH_AXIS(axis, dims) {
+            vuint apart = u_sub(cells_of(cells, centers_of(&next, axis, items->boxes), axis), cells_of(cells, centers_of(&own, axis, items->boxes), axis));
+            near = m_and(near, u_lt(apart, u_set(axis ? 1 : width)));
+        }
+        uint32_t far = m_bits(m_except(live_lanes(&next), near)) | ~m_bits(m_first(cells->starts[cells->size + 1] - at)) % (1u << LANES);
+        if (far)
+            return MIN(at + LOWEST_BIT(far), slot + most);
+    }
+    return slot + most;
+}
+
+static uint32_t group_end(const part *askers, uint32_t slot)
+{
+    enum { GROUP_SIZE = 32 };
+    int dims = askers->stock.kept.layout.dims;
+    if (askers->structure == CLOSEBY_TREE)
+        return tree_group_end(&askers->tree, slot, GROUP_SIZE);
+    if (askers->structure == CLOSEBY_SCAN || is_hole(items_of(askers), slot))
+        return slot + 1;
+    uint32_t width = (uint32_t)MIN(1 + 8 / (askers->grid.company + 0.25), 32);
+    return WITH_DIMS(dims, grid_group_end, &askers->grid, items_of(askers), slot, width, GROUP_SIZE);
+}
+
+/// Aims a probe at the box round askers [first, end). Returns false if all are holes.
+KERNEL bool aim_at_group(probe *query, const columns *askers, uint32_t first, uint32_t end, int dims)
+{
+    vshape hull = repeat_bounds(NO_BOUNDS.low, NO_BOUNDS.high, dims);
+    for (uint32_t at = first; at < end; at += LANES) {
+        vshape shapes = load_shapes(askers, at, true, dims);
+        widen_lanes(&hull, &shapes, m_and(m_first(end - at), live_lanes(&shapes)), dims);
+    }
+    bounds box = bounds_of_lanes(&hull, dims);
+    memcpy(query->low, box.low, sizeof box.low);
+    memcpy(query->high, box.high, sizeof box.high);
+    query->sphere = askers->radius != NULL;
+    query->radius = query->sphere ? v_greatest(hull.radius) : 0;
+    return box.low[0] <= box.high[0];
+}
+
+/// Starts a shortlist with the askers themselves, holes too, so that their places are known.
+static void shortlist_askers(shortlist *list, const columns *askers, uint32_t first, uint32_t end)
+{
+    for (uint32_t at = 0; at < end - first; at += LANES) {
+        for (int column = 0; column < askers->real_count; column++)
+            v_store(list->reals[column] + at, v_load(askers->reals[column] + first + at));
+        for (int word = 0; word < MAX_WORDS; word++)
+            if (list->near.words[word])
+                u_store(list->words[word] + at, u_load(askers->words[word] + first + at));
+    }
+    list->count = end - first;
+    list->probe.first_slot = end;
+}
+
+OUTLINE void join_by_groups(const batch_job *job, const closeby_index *target, bool later_only, uint32_t first, uint32_t end, cb_sink *sink)
+{
+    const part *whole = part_of(target);
+    const columns *askers = items_of(job->askers);
+    shortlist list;
+    init_shortlist(&list, &whole->stock.kept.layout);
+    for (uint32_t slot = first, next; slot < end; slot = next) {
+        next = group_end(job->askers, slot);
+        next = MIN(next, end);
+        init_probe(&list.probe, &job->wanted, NULL);
+        if (!WITH_DIMS(job->dims, aim_at_group, &list.probe, askers, slot, next))
+            continue;
+        list.count = 0;
+        if (later_only)
+            shortlist_askers(&list, askers, slot, next);
+        list.probe.limit = job->limit;
+        list.probe.visit = (holds_points(whole) ? shortlist_points : shortlist_sized)[job->dims - 2];
+        list.probe.restart = abandon_shortlist;
+        list.probe.done = next - slot == 1;
+        if (!list.probe.done)
+            part_search(whole, &list.probe, enter_as(&list.probe, whole, NEAR), 0);
+        if (list.probe.done)
+            join_one_by_one(job, target, slot, next, sink);
+        else
+            join_group(job, &(group){slot, next, &list.near, list.count, 0, later_only}, sink);
+    }
+}
+
+static void join_part(const batch_job *job, const closeby_index *target, uint32_t first, uint32_t end, cb_sink *sink)
+{
+    const part *whole = part_of(target);
+    bool later_only = !job->spans && job->own && target == job->index;
+    bool few_rows = job->spans && job->row_count < job->askers->stock.entries / 4;
+    stencil shape;
+    if (!whole->stock.entries && !job->spans)
+        return;
+    if (job->batch->query.trace || few_rows || is_cut_in_pieces(whole) || (job->spans && target->still))
+        join_one_by_one(job, target, first, end, sink);
+    else if (whole->structure == CLOSEBY_SCAN)
+        join_group(job, &(group){first, end, items_of(whole), whole->stock.slots, later_only ? first : 0, later_only}, sink);
+    else if (whole->structure == CLOSEBY_GRID && holds_points(whole) && holds_points(job->askers) &&
+             (job->dims == 2 || whole->grid.company < 3) && (!job->spans || job->row_count == job->index->roster.rows) &&
+             make_stencil(job, &whole->grid, later_only, &shape))
+        join_by_stencil(job, target, &shape, first, end, sink);
+    else
+        join_by_groups(job, target, later_only, first, end, sink);
+}
+
+static void join_items(void *context, uint32_t first, uint32_t end, uint32_t worker, cb_sink *sink)
+{
+    (void)worker;
+    const batch_job *job = context;
+    uint64_t start = sink->used;
+    join_part(job, job->index, first, end, sink);
+    if (!job->spans && job->index->still)
+        join_part(job, job->index->still, first, end, sink);
+    take_roots(sink, start);
+}

@@ -1,0 +1,89 @@
+// The vector operations of simd/scalar.h for AVX-512 (F, VL, DQ, BW).
+#include <immintrin.h>
+
+// clang-format off
+#if REAL_BITS == 32
+
+#define LANES 16
+#define REAL_OP(name) _mm512_##name##_ps
+#define UINT_OP(name) _mm512_##name
+#define COMPARE(a, b, how) _mm512_cmp_ps_mask(a, b, how)
+typedef __m512 vreal;
+typedef __m512i vuint;
+typedef __mmask16 vmask;
+
+KERNEL vreal v_from_int(vuint a) { return _mm512_cvtepi32_ps(a); }
+KERNEL vuint u_floor(vreal a) { return _mm512_cvt_roundps_epi32(a, _MM_FROUND_TO_NEG_INF | _MM_FROUND_NO_EXC); }
+KERNEL vuint u_truncate(vreal a) { return _mm512_cvttps_epi32(a); }
+
+#else
+
+#define LANES 8
+#define REAL_OP(name) _mm512_##name##_pd
+#define UINT_OP(name) _mm256_##name
+#define COMPARE(a, b, how) _mm512_cmp_pd_mask(a, b, how)
+typedef __m512d vreal;
+typedef __m256i vuint;
+typedef __mmask8 vmask;
+
+KERNEL vreal v_from_int(vuint a) { return _mm512_cvtepi32_pd(a); }
+KERNEL vuint u_floor(vreal a) { return _mm512_cvtepi64_epi32(_mm512_cvt_roundpd_epi64(a, _MM_FROUND_TO_NEG_INF | _MM_FROUND_NO_EXC)); }
+KERNEL vuint u_truncate(vreal a) { return _mm512_cvttpd_epi32(a); }
+
+#endif
+
+KERNEL vreal v_set(real value) { return REAL_OP(set1)(value); }
+KERNEL vreal v_load(const real *from) { return REAL_OP(loadu)(from); }
+KERNEL void v_store(real *to, vreal a) { REAL_OP(storeu)(to, a); }
+KERNEL vreal v_add(vreal a, vreal b) { return REAL_OP(add)(a, b); }
+KERNEL vreal v_sub(vreal a, vreal b) { return REAL_OP(sub)(a, b); }
+KERNEL vreal v_mul(vreal a, vreal b) { return REAL_OP(mul)(a, b); }
+KERNEL vreal v_div(vreal a, vreal b) { return REAL_OP(div)(a, b); }
+KERNEL vreal v_sqrt(vreal a) { return REAL_OP(sqrt)(a); }
+KERNEL vreal v_min(vreal a, vreal b) { return REAL_OP(min)(a, b); }
+KERNEL vreal v_max(vreal a, vreal b) { return REAL_OP(max)(a, b); }
+KERNEL vmask v_lt(vreal a, vreal b) { return COMPARE(a, b, _CMP_LT_OQ); }
+KERNEL vmask v_le(vreal a, vreal b) { return COMPARE(a, b, _CMP_LE_OQ); }
+KERNEL vmask v_eq(vreal a, vreal b) { return COMPARE(a, b, _CMP_EQ_OQ); }
+KERNEL vreal v_select(vmask m, vreal yes, vreal no) { return REAL_OP(mask_blend)(m, no, yes); }
+// The zeroing form of compress waits for its old destination on AMD cores; this form does not.
+KERNEL vreal v_pack(vmask m, vreal a) { return REAL_OP(mask_compress)(a, m, a); }
+KERNEL real v_least(vreal a) { return REAL_OP(reduce_min)(a); }
+KERNEL real v_greatest(vreal a) { return REAL_OP(reduce_max)(a); }
+
+KERNEL vuint u_set(uint32_t value) { return UINT_OP(set1_epi32)((int)value); }
+KERNEL vuint u_load(const uint32_t *from) { return UINT_OP(loadu_epi32)(from); }
+KERNEL void u_store(uint32_t *to, vuint a) { UINT_OP(storeu_epi32)(to, a); }
+KERNEL vuint u_add(vuint a, vuint b) { return UINT_OP(add_epi32)(a, b); }
+KERNEL vuint u_sub(vuint a, vuint b) { return UINT_OP(sub_epi32)(a, b); }
+KERNEL vuint u_mul(vuint a, vuint b) { return UINT_OP(mullo_epi32)(a, b); }
+KERNEL vuint u_and(vuint a, vuint b) { return UINT_OP(maskz_and_epi32)((vmask)-1, a, b); }
+KERNEL vuint u_or(vuint a, vuint b) { return UINT_OP(or_epi32)(a, b); }
+KERNEL vuint u_shift_left(vuint a, int bits) { return UINT_OP(sllv_epi32)(a, u_set((uint32_t)bits)); }
+KERNEL vuint u_shift_right(vuint a, int bits) { return UINT_OP(srlv_epi32)(a, u_set((uint32_t)bits)); }
+KERNEL vmask u_lt(vuint a, vuint b) { return UINT_OP(cmplt_epu32_mask)(a, b); }
+KERNEL vmask u_eq(vuint a, vuint b) { return UINT_OP(cmpeq_epi32_mask)(a, b); }
+KERNEL vmask u_ne(vuint a, vuint b) { return UINT_OP(cmpneq_epi32_mask)(a, b); }
+KERNEL vmask u_overlap(vuint a, vuint b) { return UINT_OP(test_epi32_mask)(a, b); }
+KERNEL vuint u_select(vmask m, vuint yes, vuint no) { return UINT_OP(mask_blend_epi32)(m, no, yes); }
+KERNEL vuint u_pack(vmask m, vuint a) { return UINT_OP(mask_compress_epi32)(a, m, a); }
+KERNEL vuint u_last(vuint a) { return UINT_OP(permutexvar_epi32)(u_set(LANES - 1), a); }
+
+KERNEL vmask m_first(uint32_t count) { return (vmask)_bzhi_u32(UINT32_MAX, MIN(count, LANES)); }
+KERNEL vmask m_and(vmask a, vmask b) { return a & b; }
+KERNEL vmask m_or(vmask a, vmask b) { return a | b; }
+KERNEL vmask m_except(vmask a, vmask b) { return a & (vmask)~b; }
+KERNEL uint32_t m_bits(vmask m) { return m; }
+KERNEL uint32_t m_count(vmask m) { return (uint32_t)_mm_popcnt_u32(m); }
+// clang-format on
+
+KERNEL vuint u_running_sum(vuint a)
+{
+    a = u_add(a, UINT_OP(alignr_epi32)(a, u_set(0), LANES - 1));
+    a = u_add(a, UINT_OP(alignr_epi32)(a, u_set(0), LANES - 2));
+    a = u_add(a, UINT_OP(alignr_epi32)(a, u_set(0), LANES - 4));
+#if LANES == 16
+    a = u_add(a, UINT_OP(alignr_epi32)(a, u_set(0), LANES - 8));
+#endif
+    return a;
+}

@@ -1,0 +1,134 @@
+// Items lie in columns, one for each coordinate and tag. A position in them is a slot.
+
+/// The low bits of the row column are the row; those above number the pieces of a cut item.
+enum { ROW_BITS = 28 };
+#define ROW_MASK ((1u << ROW_BITS) - 1)
+
+/// A slot without an item has this row, and infinite coordinates, so that no query finds it.
+#define HOLE UINT32_MAX
+
+enum { MAX_REALS = 6 };
+enum { ROW_WORD, ID_WORD, LAYERS_WORD, MEETS_WORD, MAX_WORDS };
+
+typedef struct layout {
+    uint32_t shape;
+    int dims;
+    bool has[MAX_WORDS];
+} layout;
+
+typedef struct columns {
+    real *low[3];
+    real *high[3];            ///< The same as `low`, except for boxes.
+    real *radius;             ///< NULL, except for spheres.
+    uint32_t *row, *id;       ///< The same column while ids are rows.
+    uint32_t *layers, *meets; ///< NULL while all bits are set.
+    bool boxes;
+    // The same columns again, for code that treats them all alike. Unused words are NULL.
+    int real_count;
+    real *reals[MAX_REALS];
+    uint32_t *words[MAX_WORDS];
+} columns;
+
+typedef struct store {
+    columns items;
+    layout layout;
+    cb_buffer reals[MAX_REALS], words[MAX_WORDS];
+} store;
+
+KERNEL bool is_first_piece(uint32_t row)
+{
+    return row <= ROW_MASK;
+}
+
+static int count_reals(const layout *form)
+{
+    return form->shape == CLOSEBY_BOXES ? 2 * form->dims
+                                        : form->dims + (form->shape == CLOSEBY_SPHERES);
+}
+
+/// Gives the columns in `reals` and `words` their names.
+static void name_columns(columns *items, const layout *form)
+{
+    items->boxes = form->shape == CLOSEBY_BOXES;
+    items->real_count = count_reals(form);
+    for (int axis = 0; axis < form->dims; axis++) {
+        items->low[axis] = items->reals[axis];
+        items->high[axis] = items->reals[items->boxes ? form->dims + axis : axis];
+    }
+    items->radius = form->shape == CLOSEBY_SPHERES ? items->reals[form->dims] : NULL;
+    for (int word = 0; word < MAX_WORDS; word++)
+        if (!form->has[word])
+            items->words[word] = NULL;
+    items->row = items->words[ROW_WORD];
+    items->id = form->has[ID_WORD] ? items->words[ID_WORD] : items->row;
+    items->layers = items->words[LAYERS_WORD];
+    items->meets = items->words[MEETS_WORD];
+}
+
+static void store_adopt(store *kept, layout form)
+{
+    kept->layout = form;
+    for (int column = 0; column < MAX_REALS; column++)
+        kept->items.reals[column] = kept->reals[column].data;
+    for (int word = 0; word < MAX_WORDS; word++)
+        kept->items.words[word] = kept->words[word].data;
+    name_columns(&kept->items, &form);
+}
+
+/// Makes room for `slots` of a layout. The present layout and the first `keep` slots stay.
+static bool store_reserve(store *kept, cb_heap *heap, const layout *form, uint64_t slots,
+                          size_t keep)
+{
+    bool reserved = true;
+    for (int column = 0; column < count_reals(form) && reserved; column++)
+        reserved = cb_reserve(heap, &kept->reals[column], slots * sizeof(real), keep * sizeof(real));
+    for (int word = 0; word < MAX_WORDS && reserved; word++)
+        reserved = !form->has[word] || cb_reserve(heap, &kept->words[word],
+                                                  slots * sizeof(uint32_t), keep * sizeof(uint32_t));
+    store_adopt(kept, kept->layout);
+    return reserved;
+}
+
+static void store_free(store *kept, cb_heap *heap)
+{
+    for (int column = 0; column < MAX_REALS; column++)
+        cb_buffer_free(heap, &kept->reals[column]);
+    for (int word = 0; word < MAX_WORDS; word++)
+        cb_buffer_free(heap, &kept->words[word]);
+}
+
+KERNEL void copy_geometry(const columns *to, uint32_t slot, const columns *from, uint32_t source)
+{
+    for (int column = 0; column < to->real_count; column++)
+        to->reals[column][slot] = from->reals[column][source];
+}
+
+/// Copies an item between layouts of one shape. A tag that the source lacks gets all bits.
+KERNEL void copy_item(const columns *to, uint32_t slot, const columns *from, uint32_t source)
+{
+    copy_geometry(to, slot, from, source);
+    UNROLLED for (int word = 0; word < MAX_WORDS; word++)
+        if (to->words[word])
+            to->words[word][slot] = from->words[word] ? from->words[word][source] : UINT32_MAX;
+}
+
+KERNEL void make_hole(const columns *items, uint32_t slot)
+{
+    for (int column = 0; column < items->real_count; column++)
+        items->reals[column][slot] = REAL_INFINITY;
+    if (items->radius)
+        items->radius[slot] = 0;
+    if (items->row)
+        items->row[slot] = HOLE;
+}
+
+KERNEL bool is_hole(const columns *items, uint32_t slot)
+{
+    return items->low[0][slot] == REAL_INFINITY;
+}
+
+KERNEL real center_of(const columns *items, uint32_t slot, int axis)
+{
+    real low = items->low[axis][slot];
+    return items->boxes ? (low + items->high[axis][slot]) * (real)0.5 : low;
+}

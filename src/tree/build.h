@@ -1,0 +1,400 @@
+// The bulk build. A crowded leaf is given a code for each item: the children that it takes at the
+// next few steps. One counting sort by code orders the items, and its table of starts gives the
+// nodes. Leaves that are still crowded go round again, measured afresh, so no outlier uses up bits.
+
+typedef struct builder {
+    const source *from;
+    const stock *all;
+    skeleton *bones;
+    uint32_t capacity, entries;
+    uint32_t *order; ///< Rows, with their piece numbers.
+    uint32_t *table; ///< Two words for each entry.
+    uint32_t node_room, round_first;
+    uint64_t nodes;
+} builder;
+
+/// How a range of entries is coded.
+typedef struct coding {
+    int step; ///< The first.
+    region cell;
+    int levels, bits;
+    uint32_t first;         ///< The range's first entry.
+    const uint32_t *starts; ///< For each code, counted from `first`.
+} coding;
+
+static place place_of_entry(const builder *job, uint32_t at)
+{
+    uint32_t row = job->order[at] & ROW_MASK;
+    return place_of(&job->bones->space, job->from->items, row, job->order[at] >> ROW_BITS,
+                    id_of_row(job->from->roster, row));
+}
+
+static bounds centers_of_entries(const builder *job, uint32_t first, uint32_t end)
+{
+    if (end - first == job->entries)
+        return job->from->survey.centers;
+    bounds box = NO_BOUNDS;
+    const columns items = *job->from->items;
+    for (int axis = 0; axis < job->from->dims; axis++) {
+        real low = REAL_INFINITY, high = -REAL_INFINITY;
+        for (uint32_t at = first; at < end; at++) {
+            real center = center_of(&items, job->order[at], axis);
+            low = MIN(low, center);
+            high = MAX(high, center);
+        }
+        box.low[axis] = low;
+        box.high[axis] = high;
+    }
+    return box;
+}
+
+/// Finds the first step at which entries [first, end) part, and how many more fit in a code.
+static coding choose_coding(const builder *job, uint32_t first, uint32_t end)
+{
+    const frame *space = &job->bones->space;
+    int dims = space->dims, width = dims;
+    coding code = {.step = NO_STEP, .first = first};
+    if (space->straddle) {
+        place sample = place_of_entry(job, first);
+        for (uint32_t at = first + 1; at < end; at++) {
+            place other = place_of_entry(job, at);
+            int step = parting_step(&sample, &other, dims);
+            code.step = MAX(code.step, step);
+        }
+        if (!is_id_step(code.step)) {
+            code.cell.level = level_of_step(code.step);
+            code.step |= 1;
+            width++;
+        }
+    } else {
+        bounds box = centers_of_entries(job, first, end);
+        double low[3], high[3];
+        for (int axis = 0; axis < dims; axis++) {
+            low[axis] = framed(space, box.low[axis], axis);
+            high[axis] = framed(space, box.high[axis], axis);
+        }
+        code.cell = region_round(low, high, dims);
+        if (code.cell.centered || code.cell.level > space->finest) {
+            code.step = 2 * (code.cell.centered ? TOP_LEVEL : code.cell.level);
+        } else {
+            uint32_t sample = id_of_row(job->from->roster, job->order[first]), varying = 0;
+            for (uint32_t at = first; at < end; at++)
+                varying |= sample ^ id_of_row(job->from->roster, job->order[at]);
+            code.step = FIRST_ID_STEP + HIGHEST_BIT(varying) / dims;
+        }
+    }
+    int available = is_id_step(code.step) ? code.step - FIRST_ID_STEP + 1
+                    : code.cell.level == TOP_LEVEL ? 1 : code.cell.level - space->finest;
+    code.levels = MIN(HIGHEST_BIT(2 * (uint64_t)(end - first) - 1), 28) / width;
+    code.levels = MAX(MIN(code.levels, available), 1);
+    code.bits = code.levels * width;
+    return code;
+}
+
+/// Moves bit i to bit i * dims.
+KERNEL vuint spread_bits(vuint value, int dims)
+{
+    static const uint32_t masks[2][4] = {{0x00FF00FF, 0x0F0F0F0F, 0x33333333, 0x55555555},
+                                         {0x030000FF, 0x0300F00F, 0x030C30C3, 0x09249249}};
+    UNROLLED for (int round = 0; round < 4; round++) {
+        value = u_or(value, u_shift_left(value, (8 >> round) * (dims - 1)));
+        value = u_and(value, u_set(masks[dims - 2][round]));
+    }
+    return value;
+}
+
+enum { CODE_BLOCK = 256 };
+
+/// The number of the code's smallest cell that holds each coordinate, as cell_number would give it.
+static void number_cells(const frame *space, const coding *code, int axis, const real *centers,
+                         uint32_t count, uint32_t *numbers)
+{
+    int level = code->cell.level - code->levels;
+    double corner = code->cell.corner[axis];
+    if (space->given) {
+        for (uint32_t at = 0; at < count; at++)
+            numbers[at] = cell_number(framed(space, centers[at], axis), level) - cell_number(corner, level);
+        return;
+    }
+    // Subtracting the corner is exact, except from the coordinates just below 0.
+    double origin = corner < 0 && -corner <= power_of_two(code->cell.level) ? 0 : corner;
+    vreal per_unit = v_set((real)(1 / space->unit[axis])), scale = v_set((real)power_of_two(-level));
+    vuint bias = u_set(cell_number(origin - corner, level));
+    for (uint32_t at = 0; at < count; at += LANES) {
+        vreal framed_at = v_mul(v_load(centers + at), per_unit);
+        framed_at = v_select(v_lt(v_abs(framed_at), v_set((real)power_of_two(FINEST_LEVEL))), v_set(0), framed_at);
+        u_store(numbers + at, u_add(u_floor(v_mul(v_sub(framed_at, v_set((real)origin)), scale)), bias));
+    }
+}
+
+KERNEL void code_centers(const builder *job, const coding *code, uint32_t first, uint32_t count,
+                         uint32_t *codes, int dims)
+{
+    const columns items = *job->from->items;
+    const uint32_t *rows = job->order + first;
+    bool in_order = rows[count - 1] - rows[0] == count - 1 && !items.boxes;
+    uint32_t numbers[3][CODE_BLOCK];
+    for (int axis = 0; axis < dims; axis++) {
+        real centers[CODE_BLOCK + LANES];
+        for (uint32_t at = 0; !in_order && at < count; at++)
+            centers[at] = center_of(&items, rows[at], axis);
+        if (in_order)
+            memcpy(centers, items.low[axis] + rows[0], count * sizeof(real));
+        v_store(centers + count, v_set(centers[0]));
+        number_cells(&job->bones->space, code, axis, centers, count, numbers[axis]);
+    }
+    for (uint32_t at = 0; at < count; at += LANES) {
+        vuint joined = u_set(0);
+        EACH_AXIS(axis, dims)
+            joined = u_or(joined, u_shift_left(spread_bits(u_load(numbers[axis] + at), dims), axis));
+        u_store(numbers[0] + at, joined);
+    }
+    memcpy(codes, numbers[0], count * sizeof *codes);
+}
+
+static uint32_t code_straddler(const place *item, const coding *code, int dims)
+{
+    uint32_t bits = 0;
+    for (int level = code->cell.level; level > code->cell.level - code->levels; level--)
+        bits = bits << (dims + 1) | (item->stop < level ? 1u << dims | child_at(item, 2 * level, dims) : 0);
+    return bits;
+}
+
+typedef struct coding_job {
+    const builder *build;
+    const coding *code;
+} coding_job;
+
+static void code_entries(void *context, uint32_t first, uint32_t end, uint32_t worker)
+{
+    (void)worker;
+    const builder *job = ((const coding_job *)context)->build;
+    const coding *code = ((const coding_job *)context)->code;
+    int dims = job->from->dims;
+    uint32_t *codes = scratch_words(job->all, job->entries, 0);
+    first += code->first;
+    end += code->first;
+    if (is_id_step(code->step)) {
+        int shift = dims * (code->step - FIRST_ID_STEP + 1) - code->bits;
+        for (uint32_t at = first; at < end; at++)
+            codes[at] = id_of_row(job->from->roster, job->order[at] & ROW_MASK) >> shift & ((1u << code->bits) - 1);
+    } else if (job->bones->space.straddle) {
+        for (uint32_t at = first; at < end; at++) {
+            place item = place_of_entry(job, at);
+            codes[at] = code_straddler(&item, code, dims);
+        }
+    } else {
+        for (uint32_t at = first; at < end; at += CODE_BLOCK)
+            WITH_DIMS(dims, code_centers, job, code, at, MIN(end - at, CODE_BLOCK), codes + at);
+    }
+}
+
+static int step_after(const builder *job, const coding *code, int step)
+{
+    if (is_id_step(step) || job->bones->space.straddle)
+        return step - 1;
+    return step == 2 * TOP_LEVEL ? 2 * code->cell.level - 2 : step - 2;
+}
+
+/// Makes the nodes below an edge whose entries have the codes from `base` with `bits` to go.
+static void make_nodes(builder *job, const coding *code, uint32_t at, uint32_t base, int bits, int step)
+{
+    int dims = job->from->dims;
+    edge *edges = job->bones->edges.data;
+    const uint32_t *starts = code->starts;
+    uint32_t count = edges[at].count, children = 0;
+    // Skip the steps at which all take the same child.
+    for (;; step = step_after(job, code, step)) {
+        if (bits == 0)
+            return;
+        int width = !is_id_step(step) && step & 1 ? 1 : dims;
+        children = 1u << width;
+        bits -= width;
+        uint32_t only = 0;
+        while (starts[base + ((only + 1) << bits)] == starts[base])
+            only++;
+        if (starts[base + ((only + 1) << bits)] - starts[base] != count)
+            break;
+        base += only << bits;
+    }
+    uint64_t node = ATOMIC_ADD(&job->nodes, 1);
+    if (node >= job->node_room)
+        return;
+    edges[at].node = (uint32_t)node;
+    ((fork_rule *)job->bones->rules.data)[node] = (fork_rule){.step = step, .parent = at};
+    at = (uint32_t)node << dims;
+    for (uint32_t child = 0; child < 1u << dims; child++) {
+        uint32_t first = code->first + starts[base + (MIN(child, children) << bits)];
+        uint32_t end = code->first + starts[base + (MIN(child + 1, children) << bits)];
+        edges[at + child] = (edge){first, end, end - first, 0};
+    }
+    for (uint32_t child = 0; child < children; child++)
+        if (edges[at + child].count > job->capacity)
+            make_nodes(job, code, at + child, base + (child << bits), bits, step_after(job, code, step));
+}
+
+static void split_crowded(builder *job, uint32_t at, const cb_workers *workers)
+{
+    enum { SMALL_TABLE = 32 };
+    edge leaf = ((edge *)job->bones->edges.data)[at];
+    coding code = choose_coding(job, leaf.first, leaf.end);
+    uint32_t small_table[SMALL_TABLE + 1];
+    sorting sort = {
+        .count = leaf.count,
+        .key_count = 1u << code.bits,
+        .keys = scratch_words(job->all, job->entries, 0) + leaf.first,
+        .values = job->order + leaf.first,
+        .sorted = job->order + leaf.first,
+        .starts = 1u << code.bits <= SMALL_TABLE ? small_table : job->table + 2 * (size_t)leaf.first,
+        .spare_keys = scratch_words(job->all, job->entries, 1) + leaf.first,
+        .spare_values = scratch_words(job->all, job->entries, 2) + leaf.first,
+    };
+    cb_for(workers, leaf.count, PASS_GRAIN, code_entries, &(coding_job){job, &code});
+    sort_by_key(&sort, workers);
+    code.starts = sort.starts;
+    make_nodes(job, &code, at, 0, code.bits, code.step);
+}
+
+/// Large leaves are split by all workers together, and the others by one each.
+static void split_leaves(builder *job, uint32_t first, uint32_t end, bool large)
+{
+    const edge *edges = job->bones->edges.data;
+    for (uint32_t at = first; at < end; at++) {
+        if (edges[at].node || edges[at].count <= job->capacity)
+            continue;
+        cb_workers workers = workers_for_pass(job->from->index, edges[at].count);
+        if ((workers.count > 1) == large)
+            split_crowded(job, at, &workers);
+    }
+}
+
+static void split_small_leaves(void *context, uint32_t first, uint32_t end, uint32_t worker)
+{
+    (void)worker;
+    builder *job = context;
+    split_leaves(job, job->round_first + first, job->round_first + end, false);
+}
+
+static uint32_t cut_entries(const builder *job, uint32_t *entries)
+{
+    uint32_t count = 0;
+    for (uint32_t row = 0; row < job->from->roster->rows; row++) {
+        if (is_hole(job->from->items, row))
+            continue;
+        uint32_t axes = cut_item(&job->bones->space, job->from->items, row).axes, piece = 0;
+        do {
+            if (entries)
+                entries[count] = row | piece << ROW_BITS;
+            count++;
+        } while ((piece = next_piece(piece, axes)) != 0);
+    }
+    return count;
+}
+
+/// Returns false if the nodes did not fit.
+static bool grow_skeleton(builder *job)
+{
+    int dims = job->from->dims;
+    if (job->bones->space.straddle == CLOSEBY_STRADDLE_EVERY)
+        cut_entries(job, job->order);
+    else
+        list_rows(job->from, job->order);
+    edge *edges = job->bones->edges.data;
+    memset(edges, 0, sizeof(edge) << dims);
+    edges[0] = (edge){0, job->entries, job->entries, 0};
+    *(fork_rule *)job->bones->rules.data = (fork_rule){.step = 2 * TOP_LEVEL + 2};
+    job->nodes = 1;
+    cb_workers workers = workers_for_pass(job->from->index, job->entries);
+    for (uint32_t first = 0, end; first < job->nodes << dims; first = end) {
+        end = (uint32_t)job->nodes << dims;
+        job->round_first = first;
+        if (workers.count > 1)
+            split_leaves(job, first, end, true);
+        if (job->nodes <= job->node_room)
+            cb_for(&workers, end - first, 128, split_small_leaves, job);
+        if (job->nodes > job->node_room)
+            return false;
+    }
+    job->bones->nodes = (uint32_t)job->nodes;
+    return true;
+}
+
+typedef struct fitting {
+    const tree *nodes;
+    const columns *items;
+} fitting;
+
+KERNEL void fit_lanes(const fitting *job, uint32_t first, uint32_t end, int dims)
+{
+    const tree *nodes = job->nodes;
+    for (uint32_t node = first; node < end; node++) {
+        const edge *edges = edges_of(nodes) + (node << dims);
+        if (node)
+            rules_of(nodes)[node].sample = place_in_slot(&nodes->now.space, job->items, edges[0].first);
+        for (uint32_t child = 0; child < 1u << dims; child++) {
+            if (edges[child].node)
+                continue;
+            summary below = summarize_leaf(nodes, job->items, node << dims | child, dims);
+            set_summary(nodes, node << dims | child, &below, dims);
+        }
+    }
+}
+
+static void fit_leaves(void *context, uint32_t first, uint32_t end, uint32_t worker)
+{
+    (void)worker;
+    const fitting *job = context;
+    WITH_DIMS(job->nodes->now.space.dims, fit_lanes, job, first, end);
+}
+
+/// A node is made after its parent, so going backwards is going up.
+KERNEL void fit_nodes(const tree *nodes, int dims)
+{
+    for (uint32_t node = nodes->now.nodes; --node;) {
+        summary below = summarize_node(nodes, node, dims);
+        set_summary(nodes, rules_of(nodes)[node].parent, &below, dims);
+    }
+}
+
+/// Builds in the frame that `next` has been given.
+static closeby_status tree_build(tree *nodes, stock *all, const source *from, uint32_t capacity)
+{
+    cb_heap *heap = &from->index->heap;
+    int dims = from->dims;
+    bool pieces = nodes->next.space.straddle == CLOSEBY_STRADDLE_EVERY;
+    builder job = {.from = from, .all = all, .bones = &nodes->next, .capacity = capacity};
+    job.entries = pieces ? cut_entries(&job, NULL) : from->survey.valid;
+    uint32_t slots = MAX(job.entries, from->roster->rows);
+    layout form = kept_layout(all, from->roster, pieces);
+    if (!stock_reserve(all, heap, &form, slots) ||
+        !cb_reserve(heap, &nodes->order, (uint64_t)slots * sizeof(uint32_t), 0) ||
+        !cb_reserve(heap, &nodes->table, (uint64_t)slots * 2 * sizeof(uint32_t), 0))
+        return CLOSEBY_ERROR_MEMORY;
+    job.order = nodes->order.data;
+    job.table = nodes->table.data;
+    uint64_t room = (uint64_t)slots / capacity + 8;
+    do {
+        if (!reserve_skeleton(&nodes->next, heap, room, dims, 0))
+            return CLOSEBY_ERROR_MEMORY;
+        job.node_room = (uint32_t)MIN(nodes->next.rules.size / sizeof(fork_rule), nodes->next.edges.size / sizeof(edge) >> dims);
+        room = (uint64_t)job.node_room * 3 / 2;
+    } while (!grow_skeleton(&job));
+    // The two skeletons take turns, so both must have room before frames can settle.
+    room = MAX((uint64_t)slots / capacity + 8, job.nodes);
+    if (!reserve_summaries(nodes, heap, job.node_room, dims) ||
+        !reserve_skeleton(&nodes->now, heap, room, dims, SIZE_MAX))
+        return CLOSEBY_ERROR_MEMORY;
+
+    skeleton old = nodes->now;
+    nodes->now = nodes->next;
+    nodes->next = old;
+    nodes->capacity = capacity;
+    nodes->free_node = 0;
+    cb_buffer_swap(&nodes->order, &all->kept.words[ROW_WORD]);
+    store_adopt(&all->kept, form);
+    stock_commit(all, from, job.entries);
+    cb_workers workers = workers_for_pass(from->index, job.entries);
+    cb_for(&workers, nodes->now.nodes, 64, fit_leaves, &(fitting){nodes, &all->kept.items});
+    WITH_DIMS(dims, fit_nodes, nodes);
+    return CLOSEBY_OK;
+}

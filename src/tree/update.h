@@ -1,0 +1,251 @@
+// Single changes to the tree. They leave the very tree that a bulk build would make: a leaf that
+// overflows splits, and a node whose items fit in one leaf merges. Memory has been reserved.
+
+KERNEL uint32_t parent_edge(const tree *nodes, uint32_t at)
+{
+    return rules_of(nodes)[at >> nodes->now.space.dims].parent;
+}
+
+static void link_leaf(const tree *nodes, const columns *items, uint32_t at)
+{
+    const edge *leaf = &edges_of(nodes)[at];
+    for (uint32_t slot = leaf->first; !leaf->node && slot < leaf->first + leaf->count; slot++)
+        if (is_first_piece(items->row[slot]))
+            ((uint32_t *)nodes->leaf_of_row.data)[items->row[slot]] = at;
+}
+
+/// For a tree that has just been built, and so has no free nodes.
+static void tree_link(const tree *nodes, const columns *items)
+{
+    for (uint32_t at = 0; at < nodes->now.nodes << nodes->now.space.dims; at++)
+        link_leaf(nodes, items, at);
+}
+
+static void refit_upwards(const tree *nodes, const columns *items, uint32_t at)
+{
+    while (refit(nodes, items, at) && at)
+        at = parent_edge(nodes, at);
+}
+
+static void count_upwards(const tree *nodes, uint32_t at, int change)
+{
+    for (;; at = parent_edge(nodes, at)) {
+        edges_of(nodes)[at].count += (uint32_t)change;
+        if (!at)
+            return;
+    }
+}
+
+/// Hangs a new node on an edge, and returns the node's first edge.
+static uint32_t add_node(tree *nodes, uint32_t at, const place *sample, int step)
+{
+    uint32_t node = nodes->free_node;
+    if (node)
+        nodes->free_node = rules_of(nodes)[node].parent;
+    else
+        node = nodes->now.nodes++;
+    rules_of(nodes)[node] = (fork_rule){*sample, step, at};
+    edges_of(nodes)[at].node = node;
+    nodes->splits++;
+    return node << nodes->now.space.dims;
+}
+
+static void drop_node(tree *nodes, uint32_t node)
+{
+    rules_of(nodes)[node].parent = nodes->free_node;
+    nodes->free_node = node;
+    nodes->merges++;
+}
+
+/// Moves the first `count` items from slot `from` on to the slots from `to` on.
+static void pack_items(const stock *all, uint32_t to, uint32_t from, uint32_t count)
+{
+    for (uint32_t end = to + count; to < end; from++)
+        if (all->kept.items.row[from] != HOLE)
+            move_slot(all, to++, from);
+}
+
+/// Moves the borders below an edge as the items have moved, or else packs the leaves there.
+static void follow_spreading(const tree *nodes, const stock *all, const spreading *moved, uint32_t at, bool packing)
+{
+    edge *below = &edges_of(nodes)[at];
+    if (below->end < moved->first || below->first > moved->end)
+        return;
+    if (!packing) {
+        below->first = moved_border(moved, below->first);
+        below->end = moved_border(moved, below->end);
+    } else if (!below->node) {
+        pack_items(all, below->first, below->first, below->count);
+    }
+    int dims = nodes->now.space.dims;
+    for (uint32_t child = 0; below->node && child < 1u << dims; child++)
+        follow_spreading(nodes, all, moved, below->node << dims | child, packing);
+}
+
+static void tree_follow(const tree *nodes, const stock *all, const spreading *moved)
+{
+    follow_spreading(nodes, all, moved, 0, false);
+    follow_spreading(nodes, all, moved, 0, true);
+}
+
+/// Moves every border below an edge past `gap`.
+static void push_past(const tree *nodes, uint32_t at, uint32_t gap)
+{
+    edge *below = &edges_of(nodes)[at];
+    if (below->first > gap)
+        return;
+    below->first = gap + 1;
+    below->end = MAX(below->end, gap + 1);
+    int dims = nodes->now.space.dims;
+    for (uint32_t child = 0; below->node && child < 1u << dims; child++)
+        push_past(nodes, below->node << dims | child, gap);
+}
+
+/// Gives a full leaf a hole at its end.
+static void extend_leaf(const tree *nodes, const stock *all, uint32_t at)
+{
+    edge *edges = edges_of(nodes);
+    spreading moved = open_gap(all, edges[at].end);
+    follow_spreading(nodes, all, &moved, 0, false);
+    uint32_t last = (1u << nodes->now.space.dims) - 1;
+    for (; at; at = parent_edge(nodes, at)) {
+        edges[at].end = MAX(edges[at].end, moved.gap + 1);
+        for (uint32_t later = at + 1; later & last; later++)
+            push_past(nodes, later, moved.gap);
+    }
+    edges[0].end = MAX(edges[0].end, moved.gap + 1);
+    follow_spreading(nodes, all, &moved, 0, true);
+}
+
+static void swap_slots(const stock *all, uint32_t a, uint32_t b)
+{
+    move_slot(all, all->slots, a);
+    move_slot(all, a, b);
+    move_slot(all, b, all->slots);
+}
+
+static void split_leaf(tree *nodes, const stock *all, uint32_t at)
+{
+    const frame *space = &nodes->now.space;
+    const columns *items = &all->kept.items;
+    edge *edges = edges_of(nodes), leaf = edges[at];
+    uint32_t end = leaf.first + leaf.count, children = 1u << space->dims;
+    place sample = place_in_slot(space, items, leaf.first);
+    int step = NO_STEP;
+    for (uint32_t slot = leaf.first + 1; slot < end; slot++) {
+        place other = place_in_slot(space, items, slot);
+        int parting = parting_step(&sample, &other, space->dims);
+        step = MAX(step, parting);
+    }
+    uint32_t *chosen = (uint32_t *)all->scratch.data, first_edge = add_node(nodes, at, &sample, step);
+    for (uint32_t slot = leaf.first; slot < end; slot++) {
+        place item = place_in_slot(space, items, slot);
+        chosen[slot] = child_at(&item, step, space->dims);
+    }
+    for (uint32_t child = 0, next = leaf.first; child < children; child++) {
+        uint32_t first = next;
+        for (uint32_t slot = first; slot < end; slot++) {
+            if (chosen[slot] != child)
+                continue;
+            chosen[slot] = chosen[next];
+            if (slot != next)
+                swap_slots(all, slot, next);
+            next++;
+        }
+        edges[first_edge + child] = (edge){first, child + 1 < children ? next : leaf.end, next - first, 0};
+        link_leaf(nodes, items, first_edge + child);
+        refit(nodes, items, first_edge + child);
+    }
+}
+
+/// Puts a node above the one on this edge, for an item that leaves the skipped chain between them.
+static void branch_off(tree *nodes, const columns *items, uint32_t at, int step)
+{
+    int dims = nodes->now.space.dims;
+    edge *edges = edges_of(nodes), old = edges[at];
+    place sample = rules_of(nodes)[old.node].sample;
+    uint32_t first_edge = add_node(nodes, at, &sample, step), kept = child_at(&sample, step, dims);
+    rules_of(nodes)[old.node].parent = first_edge + kept;
+    for (uint32_t child = 0; child < 1u << dims; child++) {
+        uint32_t border = child < kept ? old.first : old.end;
+        edges[first_edge + child] = child == kept ? old : (edge){border, border, 0, 0};
+        refit(nodes, items, first_edge + child);
+    }
+}
+
+/// The leaf for a place, made if need be.
+static uint32_t find_leaf(tree *nodes, const columns *items, const place *item)
+{
+    int dims = nodes->now.space.dims;
+    uint32_t at = 0;
+    while (edges_of(nodes)[at].node) {
+        const fork_rule *rule = &rules_of(nodes)[edges_of(nodes)[at].node];
+        int step = parting_step(&rule->sample, item, dims);
+        if (step > rule->step)
+            branch_off(nodes, items, at, step);
+        at = edges_of(nodes)[at].node << dims | child_at(item, MAX(step, rule->step), dims);
+    }
+    return at;
+}
+
+/// Returns a free slot at the end of a leaf's items. Call tree_settle once it is filled.
+static uint32_t tree_admit(const tree *nodes, const stock *all, uint32_t leaf)
+{
+    const edge *range = &edges_of(nodes)[leaf];
+    if (range->first + range->count == range->end)
+        extend_leaf(nodes, all, leaf);
+    return range->first + range->count;
+}
+
+static void tree_settle(tree *nodes, const stock *all, uint32_t leaf, uint32_t row)
+{
+    if (is_first_piece(row))
+        ((uint32_t *)nodes->leaf_of_row.data)[row] = leaf;
+    count_upwards(nodes, leaf, 1);
+    if (edges_of(nodes)[leaf].count > nodes->capacity)
+        split_leaf(nodes, all, leaf);
+    refit_upwards(nodes, &all->kept.items, leaf);
+}
+
+/// Takes the node off an edge if it is no longer needed. Returns whether it did.
+static bool simplify(tree *nodes, const stock *all, uint32_t at)
+{
+    int dims = nodes->now.space.dims;
+    edge *edges = edges_of(nodes), whole = edges[at];
+    const edge *child = &edges[whole.node << dims], *end = child + (1 << dims);
+    while (!child->count)
+        child++;
+    if (whole.count <= nodes->capacity) {
+        uint32_t next = child->first;
+        edges[at] = (edge){next, whole.end, whole.count, 0};
+        for (; child < end; next += child++->count)
+            pack_items(all, next, child->first, child->count);
+        link_leaf(nodes, &all->kept.items, at);
+    } else if (child->count == whole.count) {
+        edges[at] = *child;
+        rules_of(nodes)[child->node].parent = at;
+    } else {
+        return false;
+    }
+    drop_node(nodes, whole.node);
+    return true;
+}
+
+static void tree_evict(tree *nodes, const stock *all, uint32_t leaf, uint32_t slot)
+{
+    const edge *range = &edges_of(nodes)[leaf];
+    make_hole(&all->kept.items, slot);
+    move_slot(all, slot, range->first + range->count - 1);
+    count_upwards(nodes, leaf, -1);
+    uint32_t above = parent_edge(nodes, leaf);
+    refit_upwards(nodes, &all->kept.items, leaf && simplify(nodes, all, above) ? above : leaf);
+}
+
+/// Whether a place lies in the cell of a leaf.
+KERNEL bool leaf_holds(const tree *nodes, uint32_t leaf, const place *item)
+{
+    int dims = nodes->now.space.dims;
+    const fork_rule *rule = &rules_of(nodes)[leaf >> dims];
+    return !leaf || (parting_step(&rule->sample, item, dims) <= rule->step &&
+                     child_at(item, rule->step, dims) == (leaf & ((1u << dims) - 1)));
+}

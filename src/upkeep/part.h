@@ -1,0 +1,103 @@
+// An index as an engine sees it: a stock of items, and whichever structure is over them.
+
+typedef struct part {
+    uint32_t structure; ///< Grid, tree or scan.
+    const char *reason;
+    const closeby_options *options;
+    stock stock;
+    grid grid;
+    tree tree;
+    // For updates.
+    store edits;
+    cb_purpose purpose;
+    uint32_t planned_items; ///< How many there were at the latest build.
+    uint64_t strain;        ///< How crowded the cells were that items have entered since.
+} part;
+
+KERNEL const part *part_of(const closeby_index *index)
+{
+    return index->part;
+}
+
+KERNEL const columns *items_of(const part *whole)
+{
+    return &whole->stock.kept.items;
+}
+
+KERNEL bool holds_points(const part *whole)
+{
+    return whole->stock.kept.layout.shape == CLOSEBY_POINTS;
+}
+
+KERNEL bool is_cut_in_pieces(const part *whole)
+{
+    return whole->structure == CLOSEBY_TREE && has_pieces(&whole->tree);
+}
+
+/// Points a probe at a part's items. Its limit must be set after this.
+KERNEL void enter_part(probe *query, const part *whole)
+{
+    query->items = items_of(whole);
+    query->sift = NULL;
+}
+
+/// `most` is the number of hits that the probe keeps by key, or 0 if it keeps them all.
+KERNEL void part_search(const part *whole, probe *query, probe_kind kind, uint32_t most)
+{
+    int dims = whole->stock.kept.layout.dims;
+    if (whole->structure == CLOSEBY_TREE)
+        tree_search(&whole->tree, whole->options, query, kind, most != 0);
+    else if (whole->structure == CLOSEBY_SCAN)
+        scan_search(&whole->stock, query);
+    else if (most && kind != RAY)
+        grid_search_nearest(&whole->grid, query, kind, most, dims);
+    else
+        grid_search(&whole->grid, query, kind, dims);
+}
+
+static void engine_release(closeby_index *index)
+{
+    part *whole = index->part;
+    stock_free(&whole->stock, &index->heap);
+    store_free(&whole->edits, &index->heap);
+    cb_buffer_free(&index->heap, &whole->grid.table);
+    tree_free(&whole->tree, &index->heap);
+}
+
+static void engine_describe(const closeby_index *index, closeby_stats *stats)
+{
+    const part *whole = part_of(index);
+    stats->structure = whole->structure;
+    stats->shape = whole->stock.kept.layout.shape;
+    stats->reason = whole->reason;
+    stats->splits = whole->tree.splits;
+    stats->merges = whole->tree.merges;
+    stats->cell_size = whole->structure == CLOSEBY_GRID ? whole->grid.cell_size : 0;
+    stats->capacity = whole->structure == CLOSEBY_TREE ? whole->tree.capacity : 0;
+}
+
+static void engine_visit_cells(const closeby_index *index, cb_cell_visitor *visit, void *context)
+{
+    const part *whole = part_of(index);
+    if (whole->structure == CLOSEBY_TREE) {
+        tree_visit_cells(&whole->tree, whole->options, visit, context);
+    } else if (whole->structure == CLOSEBY_GRID) {
+        grid_visit_cells(&whole->grid, &whole->stock, visit, context);
+    } else {
+        closeby_cell cell = cell_round_all(&whole->stock);
+        visit(context, &cell);
+    }
+}
+
+static void engine_order(const closeby_index *index, uint32_t *rows, uint32_t *ids)
+{
+    const columns *items = items_of(part_of(index));
+    for (uint32_t slot = 0; slot < part_of(index)->stock.slots; slot++) {
+        if (!is_first_piece(items->row[slot]))
+            continue;
+        if (rows)
+            *rows++ = items->row[slot];
+        if (ids)
+            *ids++ = items->id[slot];
+    }
+}
