@@ -3,7 +3,8 @@
 /// Exact.       A distance is sqrt(dx*dx + dy*dy [+ dz*dz]) in the index's precision, each step
 ///              rounded, with no fused multiply-add. "Within r" is distance <= r. To a box, each
 ///              dx is the gap on that axis, or 0. To a sphere, s = max(distance to the centre -
-///              radius, 0), and the squared distance is s*s; between two, the radii are added first.
+///              radius, 0), and the squared distance is s*s; between two, the radii are added
+///              first.
 /// Repeatable.  The same calls give the same bytes on every instruction set, thread count and
 ///              platform. After closeby_set_*, nothing depends on earlier frames. Different
 ///              structures give the same sets, in different orders.
@@ -106,7 +107,8 @@ typedef enum closeby_structure {
     CLOSEBY_GRID,
     CLOSEBY_TREE,
     CLOSEBY_SCAN,
-    CLOSEBY_HYBRID ///< Moving items, as with CLOSEBY_AUTO, over a tree of still ones: closeby_still.
+    CLOSEBY_HYBRID ///< Moving items, as with CLOSEBY_AUTO, over a tree of still ones:
+                   ///< closeby_still.
 } closeby_structure;
 
 typedef enum closeby_precision { CLOSEBY_FLOAT = 0, CLOSEBY_DOUBLE } closeby_precision;
@@ -132,15 +134,15 @@ typedef enum closeby_simd {
 } closeby_simd;
 
 typedef struct closeby_options {
-    uint32_t dims;      ///< 2 (the default) or 3.
-    uint32_t structure; ///< A closeby_structure.
-    double radius;      ///< The usual search distance: a hint, never a limit.
-    uint32_t precision; ///< A closeby_precision.
-    uint32_t threads;   ///< Workers for builds and batches. Above 1 with no executor: own pool.
-    double cell_size;   ///< Grid: the default is `radius`, or else follows the items' spacing.
-    uint32_t capacity;  ///< Tree: a cell that holds more splits.
-    uint32_t max_depth; ///< Tree: the root has depth 0. Default: until positions are the same.
-    double min_cell_size;                ///< Tree: no cell gets smaller.
+    uint32_t dims;        ///< 2 (the default) or 3.
+    uint32_t structure;   ///< A closeby_structure.
+    double radius;        ///< The usual search distance: a hint, never a limit.
+    uint32_t precision;   ///< A closeby_precision.
+    uint32_t threads;     ///< Workers for builds and batches. Above 1 with no executor: own pool.
+    double cell_size;     ///< Grid: the default is `radius`, or else follows the items' spacing.
+    uint32_t capacity;    ///< Tree: a cell that holds more splits.
+    uint32_t max_depth;   ///< Tree: the root has depth 0. Default: until positions are the same.
+    double min_cell_size; ///< Tree: no cell gets smaller.
     double bounds_min[3], bounds_max[3]; ///< Tree: the root cell. It grows to hold any item.
     uint32_t straddle;                   ///< Tree: a closeby_straddle.
     uint32_t simd;                       ///< A closeby_simd: use nothing later in that list.

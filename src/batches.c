@@ -18,7 +18,8 @@ static closeby_status check_shape(const cb_question *first, uint32_t row, int di
     case CB_CONE:
         return cb_check_cone(first->cone ? first->cone + row : NULL, dims);
     default:
-        return cb_check_planes(first->planes ? first->planes + (size_t)row * first->plane_count : NULL,
+        return cb_check_planes(first->planes ? first->planes + (size_t)row * first->plane_count
+                                             : NULL,
                                first->plane_count, dims);
     }
 }
@@ -43,14 +44,16 @@ static closeby_status check_askers(const closeby_index *index, const cb_batch *b
     return CLOSEBY_OK;
 }
 
-static closeby_status fill_defaults(cb_batch *batch, const closeby_query *given, cb_message *message)
+static closeby_status fill_defaults(cb_batch *batch, const closeby_query *given,
+                                    cb_message *message)
 {
     CB_TRY(cb_check_query(given));
     closeby_query *query = &batch->query;
     if (given)
         *query = *given;
     if (query->max_entries > CLOSEBY_MAX_ENTRIES)
-        return cb_fail(message, CLOSEBY_ERROR_TOO_MANY, "max_entries is past its limit of 2147483648");
+        return cb_fail(message, CLOSEBY_ERROR_TOO_MANY,
+                       "max_entries is past its limit of 2147483648");
     if (!query->max_entries)
         query->max_entries = CLOSEBY_DEFAULT_MAX_ENTRIES;
     uint32_t rows = batch->askers ? batch->askers->roster.rows : batch->shapes.count;
@@ -75,7 +78,8 @@ static closeby_status try_batch(const closeby_index *index, cb_batch *batch, con
         return cb_fail(&result->message, CLOSEBY_ERROR_ARGUMENT, "k must be at least 1");
     batch->shapes.count = (uint32_t)count;
     if (!batch->askers && kind <= CB_BOX) {
-        CB_TRY(cb_input_shapes(&batch->shapes, shape_of[kind], shapes, &index->options, &result->message));
+        CB_TRY(cb_input_shapes(&batch->shapes, shape_of[kind], shapes, &index->options,
+                               &result->message));
         batch->shapes.layers.base = NULL;
     }
     CB_TRY(fill_defaults(batch, query, &result->message));
@@ -83,11 +87,13 @@ static closeby_status try_batch(const closeby_index *index, cb_batch *batch, con
 
     result->stored = !(batch->query.flags & CLOSEBY_COUNT_ONLY);
     if (result->stored && batch->query.flags & CLOSEBY_DISTANCES)
-        result->distance_size = index->options.precision == CLOSEBY_DOUBLE ? sizeof(double) : sizeof(float);
+        result->distance_size =
+            index->options.precision == CLOSEBY_DOUBLE ? sizeof(double) : sizeof(float);
     if (result->form == CB_ROWS) {
         result->first_row = batch->query.first_row;
         result->row_count = batch->query.row_count;
-        if (!cb_reserve(&result->heap, &result->spans, (uint64_t)result->row_count * sizeof(cb_span), 0))
+        if (!cb_reserve(&result->heap, &result->spans,
+                        (uint64_t)result->row_count * sizeof(cb_span), 0))
             return CLOSEBY_ERROR_MEMORY;
     }
     return index->engine->batch(index, batch, result);

@@ -92,7 +92,8 @@ closeby_status closeby_changes_update(closeby_changes *changes, const closeby_re
     // The buffers trade places, so they settle only if all have one size.
     uint64_t size = MAX(pairs->capacity, changes->known_count) * sizeof(uint64_t);
     cb_heap *heap = &changes->heap;
-    if (!cb_reserve(heap, &changes->fresh, size, 0) || !cb_reserve(heap, &changes->spare, size, 0) ||
+    if (!cb_reserve(heap, &changes->fresh, size, 0) ||
+        !cb_reserve(heap, &changes->spare, size, 0) ||
         !cb_reserve(heap, &changes->known, size, changes->known_count * sizeof(uint64_t)) ||
         !cb_reserve(heap, &changes->began, size, changes->began_count * sizeof(uint64_t)) ||
         !cb_reserve(heap, &changes->ended, size, changes->ended_count * sizeof(uint64_t)))

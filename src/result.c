@@ -137,7 +137,8 @@ closeby_status closeby_result_copy(const closeby_result *result, uint32_t width,
 {
     if (!result || result->form >= CB_PAIRS)
         return CLOSEBY_ERROR_ARGUMENT;
-    if (result->form == CB_ROWS && ((ids && !result->stored) || (distances && !result->distance_size)))
+    if (result->form == CB_ROWS &&
+        ((ids && !result->stored) || (distances && !result->distance_size)))
         return CLOSEBY_ERROR_ARGUMENT;
     if (offsets) {
         const cb_span *spans = result->spans.data;
@@ -146,10 +147,13 @@ closeby_status closeby_result_copy(const closeby_result *result, uint32_t width,
             offsets[row + 1] = offset += width ? width : spans[row].count;
     }
     if (ids)
-        copy_rows(result, width, (char *)ids, result->ids.data, sizeof *ids, &(uint32_t){UINT32_MAX});
+        copy_rows(result, width, (char *)ids, result->ids.data, sizeof *ids,
+                  &(uint32_t){UINT32_MAX});
     if (distances && result->distance_size == sizeof(float))
-        copy_rows(result, width, distances, result->distances.data, sizeof(float), &(float){INFINITY});
+        copy_rows(result, width, distances, result->distances.data, sizeof(float),
+                  &(float){INFINITY});
     else if (distances)
-        copy_rows(result, width, distances, result->distances.data, sizeof(double), &(double){INFINITY});
+        copy_rows(result, width, distances, result->distances.data, sizeof(double),
+                  &(double){INFINITY});
     return CLOSEBY_OK;
 }

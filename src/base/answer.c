@@ -216,7 +216,8 @@ closeby_status cb_answer(closeby_result *result, const cb_work *work)
     filling fill;
     fill.result = result;
     fill.work = work;
-    fill.piece_count = (uint32_t)(((uint64_t)work->end - work->first + work->grain - 1) / work->grain);
+    fill.piece_count =
+        (uint32_t)(((uint64_t)work->end - work->first + work->grain - 1) / work->grain);
     if (!cb_reserve(&result->heap, &result->pieces, (uint64_t)fill.piece_count * sizeof(piece), 0))
         return CLOSEBY_ERROR_MEMORY;
     fill.pieces = result->pieces.data;

@@ -38,7 +38,8 @@ struct closeby_result {
 };
 
 /// Answers askers [first, end). It may be called again for the same ones, and gives the same hits.
-typedef void cb_answer_task(void *job, uint32_t first, uint32_t end, uint32_t worker, cb_sink *sink);
+typedef void cb_answer_task(void *job, uint32_t first, uint32_t end, uint32_t worker,
+                            cb_sink *sink);
 
 typedef struct cb_work {
     cb_answer_task *task;

@@ -108,6 +108,7 @@ KERNEL int HIGHEST_BIT(uint64_t bits)
 
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
-#define EACH_AXIS(axis, dims) UNROLLED for (int axis = 0; (axis) < (dims); (axis)++)
+#define UNROLLED_FOR(...) UNROLLED for (__VA_ARGS__)
+#define EACH_AXIS(axis, dims) UNROLLED_FOR (int axis = 0; (axis) < (dims); (axis)++)
 
 #endif

@@ -35,7 +35,7 @@ static closeby_status describe_axes(cb_column *axes, const closeby_points *point
 }
 
 static closeby_status describe_points(cb_input *input, const closeby_points *points,
-                               const closeby_options *options, cb_message *message)
+                                      const closeby_options *options, cb_message *message)
 {
     if (points->count > CLOSEBY_MAX_ITEMS)
         return cb_fail(message, CLOSEBY_ERROR_TOO_MANY, NULL);

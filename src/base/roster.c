@@ -133,7 +133,8 @@ static bool grow_table(cb_roster *roster, cb_heap *heap, uint32_t size)
 
 bool cb_roster_reserve(cb_roster *roster, cb_heap *heap, uint32_t adding, uint32_t removing)
 {
-    uint64_t rows = (uint64_t)roster->rows + adding, freed = (uint64_t)roster->free_count + removing;
+    uint64_t rows = (uint64_t)roster->rows + adding,
+             freed = (uint64_t)roster->free_count + removing;
     uint32_t items = roster->items + adding;
     return cb_reserve(heap, &roster->ids, rows * sizeof(uint32_t), SIZE_MAX) &&
            cb_reserve(heap, &roster->free_rows, freed * sizeof(uint32_t), SIZE_MAX) &&

@@ -1,6 +1,6 @@
-// One engine: all structures and kernels, for the precision and the vector operations that have been
-// included before it. Everything in it is static, except the table named ENGINE. Each file may use
-// only those above it.
+// One engine: all structures and kernels, for the precision and the vector operations that have
+// been included before it. Everything in it is static, except the table named ENGINE. Each file may
+// use only those above it.
 
 #include "store/columns.h"
 #include "store/shapes.h"

@@ -44,7 +44,8 @@ static void visit_key(const grid *cells, const stock *all, uint32_t key, cb_cell
     }
 }
 
-static void grid_visit_cells(const grid *cells, const stock *all, cb_cell_visitor *visit, void *context)
+static void grid_visit_cells(const grid *cells, const stock *all, cb_cell_visitor *visit,
+                             void *context)
 {
     for (uint32_t key = 0; key < cells->size; key++)
         visit_key(cells, all, key, visit, context);

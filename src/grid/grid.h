@@ -51,24 +51,27 @@ KERNEL uint32_t key_of(const grid *cells, const int64_t *cell, int dims)
 KERNEL vuint keys_of(const grid *cells, const vuint *cell, int dims)
 {
     vuint key = u_add(u_set(cells->offset), cell[0]);
-    EACH_AXIS(axis, dims - 1)
+    EACH_AXIS (axis, dims - 1)
         key = u_add(key, u_mul(cell[axis + 1], u_set(cells->strides[axis + 1])));
     return u_and(key, u_set(cells->mask));
 }
 
 /// The keys of a vector of items. Holes come last, after the oversize items.
-KERNEL vuint item_keys(const grid *cells, const columns *items, const vshape *shapes, bool sized, int dims)
+KERNEL vuint item_keys(const grid *cells, const columns *items, const vshape *shapes, bool sized,
+                       int dims)
 {
     vuint cell[3];
-    EACH_AXIS(axis, dims)
+    EACH_AXIS (axis, dims)
         cell[axis] = cells_of(cells, centers_of(shapes, axis, sized && items->boxes), axis);
     vuint keys = keys_of(cells, cell, dims);
     if (sized)
-        keys = u_select(v_le(half_sizes(shapes, items, dims), v_set(cells->half_size)), keys, u_set(cells->size));
+        keys = u_select(v_le(half_sizes(shapes, items, dims), v_set(cells->half_size)), keys,
+                        u_set(cells->size));
     return u_select(live_lanes(shapes), keys, u_set(cells->size + 1));
 }
 
-KERNEL uint32_t first_key(const grid *cells, const columns *items, uint32_t slot, bool sized, int dims)
+KERNEL uint32_t first_key(const grid *cells, const columns *items, uint32_t slot, bool sized,
+                          int dims)
 {
     vshape shape = repeat_shape(items, slot, sized, dims);
     uint32_t keys[LANES];
@@ -82,7 +85,8 @@ static uint32_t item_key(const grid *cells, const columns *items, uint32_t slot,
                                          : WITH_DIMS(dims, first_key, cells, items, slot, false);
 }
 
-KERNEL void item_cell(const grid *cells, const columns *items, uint32_t slot, int64_t *cell, int dims)
+KERNEL void item_cell(const grid *cells, const columns *items, uint32_t slot, int64_t *cell,
+                      int dims)
 {
     cell[0] = cell[1] = cell[2] = 0;
     for (int axis = 0; axis < dims; axis++)
@@ -98,7 +102,8 @@ static uint32_t hashed_size(uint32_t items)
 }
 
 /// Lays out cells of a size over the items' centres. It touches no memory.
-static void shape_grid(grid *cells, double cell_size, const bounds *centers, uint32_t items, int dims)
+static void shape_grid(grid *cells, double cell_size, const bounds *centers, uint32_t items,
+                       int dims)
 {
     // The scale must be neither 0 nor infinite, or a coordinate times it could be NaN.
     cells->cell_size = MAX(MIN(cell_size, 1e30), 1e-30);
@@ -123,7 +128,8 @@ static void shape_grid(grid *cells, double cell_size, const bounds *centers, uin
         // ratio, and in 3D two from the cubic field of 2 cos(2 pi / 7).
         cells->size = hashed_size(items);
         cells->mask = cells->size - 1;
-        cells->strides[1] = (uint32_t)(cells->size * (dims == 2 ? 0.381966011250 : 0.246979603717)) | 1;
+        cells->strides[1] =
+            (uint32_t)(cells->size * (dims == 2 ? 0.381966011250 : 0.246979603717)) | 1;
         cells->strides[2] = (uint32_t)(cells->size * 0.554958132087) | 1;
         return;
     }
@@ -145,7 +151,8 @@ static void measure_widest(grid *cells, int dims)
         for (int32_t other = dims == 3 ? -rows : 0; other <= (dims == 3 ? rows : 0); other++)
             for (int axis = 1; axis < dims; axis++) {
                 uint32_t apart = ((uint32_t)rows * cells->strides[axis] +
-                                  (uint32_t)other * cells->strides[3 - axis]) & cells->mask;
+                                  (uint32_t)other * cells->strides[3 - axis]) &
+                                 cells->mask;
                 widest = MIN(widest, MIN(apart, cells->size - apart));
             }
     }
@@ -179,7 +186,8 @@ static void key_rows(void *context, uint32_t first, uint32_t end, uint32_t worke
         WITH_DIMS(job->from->dims, key_lanes, job, first, end, false);
 }
 
-static closeby_status grid_build(grid *cells, stock *all, const source *from, double cell_size, real half_size)
+static closeby_status grid_build(grid *cells, stock *all, const source *from, double cell_size,
+                                 real half_size)
 {
     cb_heap *heap = &from->index->heap;
     uint32_t rows = from->roster->rows, items = from->survey.valid;

@@ -9,7 +9,7 @@ typedef struct block {
 KERNEL block block_round(const grid *cells, const bounds *box, int dims)
 {
     block range = {{0}, {0}};
-    EACH_AXIS(axis, dims) {
+    EACH_AXIS (axis, dims) {
         range.first[axis] = cell_of(cells, box->low[axis] - cells->margin, axis);
         range.last[axis] = cell_of(cells, box->high[axis] + cells->margin, axis);
     }
@@ -23,7 +23,8 @@ KERNEL int64_t block_span(const block *range, int axis)
 
 KERNEL double block_volume(const block *range)
 {
-    return (double)block_span(range, 0) * (double)block_span(range, 1) * (double)block_span(range, 2);
+    return (double)block_span(range, 0) * (double)block_span(range, 1) *
+           (double)block_span(range, 2);
 }
 
 /// Whether no two cells of such a block share a key, so that no item is offered twice.
@@ -46,7 +47,8 @@ KERNEL void offer_keys(const grid *cells, probe *query, uint32_t key, uint32_t w
         offer_run(query, 0, cells->starts[end - cells->size]);
 }
 
-OUTLINE void trace_row(const grid *cells, probe *query, const int64_t *first, int64_t width, int dims)
+OUTLINE void trace_row(const grid *cells, probe *query, const int64_t *first, int64_t width,
+                       int dims)
 {
     for (int64_t cell[3] = {first[0], first[1], first[2]}; cell[0] < first[0] + width; cell[0]++) {
         uint32_t key = key_of(cells, cell, dims);
@@ -57,9 +59,11 @@ OUTLINE void trace_row(const grid *cells, probe *query, const int64_t *first, in
 }
 
 /// Offers only the items that are truly in a row of cells, and not those that share its keys.
-static void offer_row_alone(const grid *cells, probe *query, const int64_t *first, int64_t width, int dims)
+static void offer_row_alone(const grid *cells, probe *query, const int64_t *first, int64_t width,
+                            int dims)
 {
-    for (int64_t wanted[3] = {first[0], first[1], first[2]}, cell[3]; wanted[0] < first[0] + width; wanted[0]++) {
+    for (int64_t wanted[3] = {first[0], first[1], first[2]}, cell[3]; wanted[0] < first[0] + width;
+         wanted[0]++) {
         uint32_t key = key_of(cells, wanted, dims), run = cells->starts[key], slot = run;
         for (; slot < cells->starts[key + 1]; slot++) {
             item_cell(cells, query->items, slot, cell, dims);
@@ -120,7 +124,8 @@ static real block_key(const carving *job, const block *range)
     }
     vreal key;
     vshape boxes = repeat_bounds(box.low, box.high, job->dims);
-    vmask reached = WITH_DIMS(job->dims, probe_reaches, job->query, job->kind, &boxes, m_first(1), &key);
+    vmask reached =
+        WITH_DIMS(job->dims, probe_reaches, job->query, job->kind, &boxes, m_first(1), &key);
     return m_bits(reached) ? v_lane(key, 0) : REAL_INFINITY;
 }
 
@@ -198,7 +203,7 @@ static void grid_search(const grid *cells, probe *query, probe_kind kind, int di
 KERNEL block block_within(const grid *cells, const probe *query, real reach, int dims)
 {
     bounds box = {{0}, {0}};
-    EACH_AXIS(axis, dims) {
+    EACH_AXIS (axis, dims) {
         box.low[axis] = query->low[axis] - reach;
         box.high[axis] = query->high[axis] + reach;
     }
@@ -220,8 +225,9 @@ KERNEL void search_rings(const grid *cells, probe *query, probe_kind kind, uint3
         offer_oversize(cells, query);
         block needed = block_within(cells, query, reach_of(query), dims);
         bool covered = true;
-        EACH_AXIS(axis, dims)
-            covered &= (needed.first[axis] >= range.first[axis]) & (needed.last[axis] <= range.last[axis]);
+        EACH_AXIS (axis, dims)
+            covered &=
+                (needed.first[axis] >= range.first[axis]) & (needed.last[axis] <= range.last[axis]);
         if (covered)
             return;
         reach = query->limit < limit ? REAL_INFINITY : 2 * reach;
@@ -230,16 +236,18 @@ KERNEL void search_rings(const grid *cells, probe *query, probe_kind kind, uint3
     carve_grid(cells, query, kind, dims);
 }
 
-static void grid_search_nearest(const grid *cells, probe *query, probe_kind kind, uint32_t most, int dims)
+static void grid_search_nearest(const grid *cells, probe *query, probe_kind kind, uint32_t most,
+                                int dims)
 {
     WITH_DIMS(dims, search_rings, cells, query, kind, most);
 }
 
 /// How many cells beyond its own any of the lanes needs, to see as far as `reach`.
-KERNEL uint32_t rings_needed(const grid *cells, const vshape *shapes, vmask lanes, vreal reach, int dims)
+KERNEL uint32_t rings_needed(const grid *cells, const vshape *shapes, vmask lanes, vreal reach,
+                             int dims)
 {
     vreal rings = v_set(0), margin = v_set(cells->margin);
-    EACH_AXIS(axis, dims) {
+    EACH_AXIS (axis, dims) {
         vreal center = shapes->low[axis];
         vuint own = cells_of(cells, center, axis);
         vuint below = u_sub(own, cells_of(cells, v_sub(v_sub(center, reach), margin), axis));
@@ -253,11 +261,13 @@ KERNEL uint32_t rings_needed(const grid *cells, const vshape *shapes, vmask lane
 
 /// Offers the items within `rings` cells of those with keys [first, last]. Strides are the same
 /// everywhere, so this serves all the cells that share those keys at once.
-KERNEL void offer_round_keys(const grid *cells, probe *query, uint32_t first, uint32_t last, uint32_t rings, int dims)
+KERNEL void offer_round_keys(const grid *cells, probe *query, uint32_t first, uint32_t last,
+                             uint32_t rings, int dims)
 {
     int64_t reach[3] = {rings, rings, dims == 3 ? rings : 0}, done = 0;
     for (int axis = 0; axis < dims && !cells->hashed; axis++)
-        reach[axis] = MIN(reach[axis], (int64_t)cells->greatest[axis] - (int64_t)cells->least[axis]);
+        reach[axis] =
+            MIN(reach[axis], (int64_t)cells->greatest[axis] - (int64_t)cells->least[axis]);
     int64_t width = last - first + 1 + 2 * reach[0];
     for (int64_t sheet = -reach[2]; sheet <= reach[2]; sheet++)
         for (int64_t row = -reach[1]; row <= reach[1]; row++) {

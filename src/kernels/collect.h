@@ -31,11 +31,13 @@ KERNEL cb_sink sink_for(const closeby_hits *hits)
     return (cb_sink){.ids = hits->ids, .room = roomy ? hits->capacity - LANES + 1 : 0};
 }
 
-KERNEL void hand_over(closeby_hits *hits, uint64_t used, vmask chosen, const uint32_t *ids, vreal keys)
+KERNEL void hand_over(closeby_hits *hits, uint64_t used, vmask chosen, const uint32_t *ids,
+                      vreal keys)
 {
     real distances[LANES];
     v_store(distances, v_sqrt(keys));
-    for (uint32_t lanes = m_bits(chosen); lanes && used < hits->capacity; lanes &= lanes - 1, used++) {
+    for (uint32_t lanes = m_bits(chosen); lanes && used < hits->capacity;
+         lanes &= lanes - 1, used++) {
         hits->ids[used] = ids[LOWEST_BIT(lanes)];
         if (hits->distances)
             hits->distances[used] = distances[LOWEST_BIT(lanes)];
@@ -140,7 +142,7 @@ KERNEL void shortlist_run(probe *query, uint32_t first, uint32_t end, bool sized
         vmask lanes = m_and(m_first(end - at), v_le(keys, v_set(query->limit)));
         if (query->filter.strict)
             lanes = passes_strict(&query->filter, items, at, lanes);
-        EACH_AXIS(axis, dims) {
+        EACH_AXIS (axis, dims) {
             v_store(list->reals[axis] + count, v_pack(lanes, shapes.low[axis]));
             if (sized && items->boxes)
                 v_store(list->reals[dims + axis] + count, v_pack(lanes, shapes.high[axis]));

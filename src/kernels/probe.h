@@ -21,8 +21,8 @@ typedef struct filter {
     bool has_self;
     bool strict; ///< Whether any of the fields below applies.
     bool has_other;
-    uint32_t other;      ///< A second id to leave out.
-    uint32_t layers;     ///< The item must be on one of these, and on one of `meets`.
+    uint32_t other;  ///< A second id to leave out.
+    uint32_t layers; ///< The item must be on one of these, and on one of `meets`.
     uint32_t meets;
     uint32_t own_layers; ///< In pairs, the item must meet one of these; otherwise 0.
 } filter;
@@ -83,7 +83,7 @@ KERNEL real squared_limit(real radius)
     if (UNLIKELY(limit < REAL_SMALLEST)) {
         if (radius == 0)
             return 0;
-        return real_sqrt(limit) > radius && limit > 0 ? stepped(limit, -1)
+        return real_sqrt(limit) > radius && limit > 0   ? stepped(limit, -1)
                : real_sqrt(stepped(limit, 1)) <= radius ? stepped(limit, 1)
                                                         : limit;
     }
@@ -117,7 +117,7 @@ KERNEL real reach_of(const probe *query)
 KERNEL vreal squared_gap(const vshape *a, const vshape *b, bool sized, int dims)
 {
     vreal sum = v_set(0);
-    EACH_AXIS(axis, dims) {
+    EACH_AXIS (axis, dims) {
         vreal gap = v_sub(a->low[axis], b->high[axis]);
         if (sized)
             gap = v_max(v_max(gap, v_sub(b->low[axis], a->high[axis])), v_set(0));
@@ -169,7 +169,8 @@ KERNEL vmask passes_strict(const filter *wanted, const columns *items, uint32_t 
     lanes = m_and(lanes, u_overlap(layers, u_set(wanted->meets)));
     if (items->meets && wanted->own_layers)
         lanes = m_and(lanes, u_overlap(u_load(items->meets + at), u_set(wanted->own_layers)));
-    return wanted->has_other ? m_and(lanes, u_ne(u_load(items->id + at), u_set(wanted->other))) : lanes;
+    return wanted->has_other ? m_and(lanes, u_ne(u_load(items->id + at), u_set(wanted->other)))
+                             : lanes;
 }
 
 OUTLINE void trace_candidates(const probe *query, uint32_t first, uint32_t end)

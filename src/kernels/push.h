@@ -22,7 +22,8 @@ OUTLINE void flush_pushes(push_tile *pushes)
         uint32_t sums[LANES];
         u_store(sums, pushes->sums[axis]);
         for (int lane = 0; lane < LANES; lane++)
-            pushes->totals[axis][lane] = (pushes->flushed ? pushes->totals[axis][lane] : 0) + (int32_t)sums[lane];
+            pushes->totals[axis][lane] =
+                (pushes->flushed ? pushes->totals[axis][lane] : 0) + (int32_t)sums[lane];
         pushes->sums[axis] = u_set(0);
     }
     pushes->flushed = true;
@@ -58,7 +59,7 @@ KERNEL void add_pushes(push_tile *pushes, uint32_t first, uint32_t end, bool siz
             per_spacing = v_div(v_set(PUSH_UNIT), spacing);
         }
         vreal away[3], squared = squared_gap(&own, &other, false, dims);
-        EACH_AXIS(axis, dims)
+        EACH_AXIS (axis, dims)
             away[axis] = v_sub(own.low[axis], other.low[axis]);
         vuint other_id = u_set(items->id[slot]);
         vreal distance = v_sqrt(squared);
@@ -67,14 +68,15 @@ KERNEL void add_pushes(push_tile *pushes, uint32_t first, uint32_t end, bool siz
         vreal scale = v_sub(v_div(v_set(PUSH_UNIT), distance), per_spacing);
         if (UNLIKELY(m_bits(stacked))) {
             vreal length = v_set(0);
-            EACH_AXIS(axis, dims) {
-                away[axis] = v_select(stacked, parting_direction(own_ids, other_id, axis), away[axis]);
+            EACH_AXIS (axis, dims) {
+                away[axis] =
+                    v_select(stacked, parting_direction(own_ids, other_id, axis), away[axis]);
                 length = v_add(length, v_mul(away[axis], away[axis]));
             }
             scale = v_select(stacked, v_div(v_set(PUSH_UNIT), v_sqrt(length)), scale);
         }
         vreal against = v_set(0);
-        EACH_AXIS(axis, dims) {
+        EACH_AXIS (axis, dims) {
             vreal push = v_select(close, v_mul(away[axis], scale), v_set(0));
             sums[axis] = u_add(sums[axis], u_truncate(push));
             against = v_sub(against, v_mul(push, pushes->heading[axis]));
@@ -82,7 +84,7 @@ KERNEL void add_pushes(push_tile *pushes, uint32_t first, uint32_t end, bool siz
         blocked = v_max(blocked, against);
     }
     pushes->blocked = blocked;
-    EACH_AXIS(axis, dims)
+    EACH_AXIS (axis, dims)
         pushes->sums[axis] = sums[axis];
 }
 

@@ -25,7 +25,8 @@ static void replace_top(uint32_t *ids, double *keys, uint32_t count, double key,
 {
     uint32_t at = 0;
     for (uint32_t child = 1; child < count; child = 2 * at + 1) {
-        child += child + 1 < count && comes_before(keys[child], ids[child], keys[child + 1], ids[child + 1]);
+        child += child + 1 < count &&
+                 comes_before(keys[child], ids[child], keys[child + 1], ids[child + 1]);
         if (!comes_before(key, id, keys[child], ids[child]))
             break;
         keys[at] = keys[child];
@@ -65,7 +66,8 @@ static void sort_list(ranking *best)
         vreal key = v_load(best->listed_keys + at);
         vuint id = u_load(best->listed_ids + at), place = u_set(0);
         for (uint32_t other = 0; other < count; other++) {
-            vmask before = precedes(v_set(best->listed_keys[other]), u_set(best->listed_ids[other]), key, id);
+            vmask before =
+                precedes(v_set(best->listed_keys[other]), u_set(best->listed_ids[other]), key, id);
             place = u_add(place, u_select(before, u_set(1), u_set(0)));
         }
         u_store(places + at, place);
@@ -112,7 +114,8 @@ KERNEL void rank_run(probe *query, uint32_t first, uint32_t end, probe_kind kind
         vreal keys;
         vmask lanes = probe_hits(query, kind, at, end, &keys, dims);
         vuint id = u_load(ids + at);
-        lanes = m_except(lanes, m_and(v_eq(keys, v_set(query->limit)), u_lt(u_set(query->last_id), id)));
+        lanes = m_except(lanes,
+                         m_and(v_eq(keys, v_set(query->limit)), u_lt(u_set(query->last_id), id)));
         if (best->most == 1) {
             if (m_bits(lanes))
                 keep_first(best, kind, lanes, keys, ids + at);
@@ -152,7 +155,9 @@ static void restart_ranking(probe *query)
 
 KERNEL void begin_ranking(ranking *best, probe_kind kind, int dims)
 {
-    run_visitor *const *visitors = kind == POINT ? rank_points : kind == NEAR ? rank_near : rank_along_ray;
+    run_visitor *const *visitors = kind == POINT  ? rank_points
+                                   : kind == NEAR ? rank_near
+                                                  : rank_along_ray;
     best->probe.visit = visitors[dims - 2];
     best->probe.restart = restart_ranking;
 }

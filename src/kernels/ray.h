@@ -24,7 +24,7 @@ KERNEL vstretch cross_boxes(const probe *query, const vshape *boxes, real length
                             int dims)
 {
     vstretch along = {v_set(0), v_set(length)};
-    EACH_AXIS(axis, dims) {
+    EACH_AXIS (axis, dims) {
         vreal low = v_sub(boxes->low[axis], v_set(query->low[axis]));
         vreal high = v_sub(boxes->high[axis], v_set(query->low[axis]));
         if (thickness > 0) {

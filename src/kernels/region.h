@@ -11,7 +11,7 @@ KERNEL vreal height_above(const plane *side, const vreal *point, int dims)
 
 KERNEL vshape relative_to(const probe *query, vshape shapes, int dims)
 {
-    EACH_AXIS(axis, dims) {
+    EACH_AXIS (axis, dims) {
         shapes.low[axis] = v_sub(shapes.low[axis], v_set(query->low[axis]));
         shapes.high[axis] = v_sub(shapes.high[axis], v_set(query->low[axis]));
     }
@@ -25,8 +25,9 @@ KERNEL vmask boxes_pass_planes(const probe *query, const vshape *boxes, vmask la
     for (uint32_t at = 0; at < query->plane_count; at++) {
         const plane *side = &query->planes[at];
         vreal corner[3];
-        EACH_AXIS(axis, dims)
-            corner[axis] = v_select(v_lt(v_set(side->normal[axis]), v_set(0)), offsets.low[axis], offsets.high[axis]);
+        EACH_AXIS (axis, dims)
+            corner[axis] = v_select(v_lt(v_set(side->normal[axis]), v_set(0)), offsets.low[axis],
+                                    offsets.high[axis]);
         lanes = m_and(lanes, v_le(v_set(0), height_above(side, corner, dims)));
     }
     return lanes;
@@ -40,7 +41,7 @@ typedef struct vbearing {
 KERNEL vbearing bearing_of(const probe *query, const vreal *point, int dims)
 {
     vreal squared = v_set(0), along = v_set(0);
-    EACH_AXIS(axis, dims) {
+    EACH_AXIS (axis, dims) {
         squared = v_add(squared, v_mul(point[axis], point[axis]));
         along = v_add(along, v_mul(point[axis], v_set(query->direction[axis])));
     }
@@ -56,7 +57,7 @@ KERNEL vmask spheres_within_angle(const probe *query, const vshape *offsets, int
 {
     vbearing center = bearing_of(query, offsets->low, dims);
     vreal squared = v_set(0);
-    EACH_AXIS(axis, dims) {
+    EACH_AXIS (axis, dims) {
         vreal aside = v_sub(offsets->low[axis], v_mul(center.along, v_set(query->direction[axis])));
         squared = v_add(squared, v_mul(aside, aside));
     }
@@ -65,18 +66,20 @@ KERNEL vmask spheres_within_angle(const probe *query, const vshape *offsets, int
     vreal along_side = v_add(v_mul(center.along, cosine), v_mul(aside, sine));
     vreal off_side = v_sub(v_mul(aside, cosine), v_mul(center.along, sine));
     vmask touches_side = m_and(v_le(v_set(0), along_side), v_le(off_side, offsets->radius));
-    return m_or(m_or(within_angle(query, center), touches_side), v_le(center.length, offsets->radius));
+    return m_or(m_or(within_angle(query, center), touches_side),
+                v_le(center.length, offsets->radius));
 }
 
 /// Unless the axis runs through a box, the box comes closest to it on an edge: at either end, or
 /// where the angle along the edge turns.
-KERNEL vmask boxes_within_angle(const probe *query, const vshape *boxes, const vshape *offsets, int dims)
+KERNEL vmask boxes_within_angle(const probe *query, const vshape *boxes, const vshape *offsets,
+                                int dims)
 {
     vstretch axis_inside = cross_boxes(query, boxes, REAL_MAX, 0, dims);
     vmask lanes = v_le(axis_inside.enter, axis_inside.leave);
     for (int corner = 0; corner < 1 << dims; corner++) {
         vreal point[3];
-        EACH_AXIS(axis, dims)
+        EACH_AXIS (axis, dims)
             point[axis] = corner >> axis & 1 ? offsets->high[axis] : offsets->low[axis];
         lanes = m_or(lanes, within_angle(query, bearing_of(query, point, dims)));
         for (int edge = 0; dims == 3 && edge < dims; edge++) {
@@ -94,7 +97,8 @@ KERNEL vmask boxes_within_angle(const probe *query, const vshape *boxes, const v
     return lanes;
 }
 
-KERNEL vmask region_hits(const probe *query, const vshape *shapes, vmask lanes, vreal *key, int dims)
+KERNEL vmask region_hits(const probe *query, const vshape *shapes, vmask lanes, vreal *key,
+                         int dims)
 {
     const columns *items = query->items;
     vshape boxes = boxes_round(*shapes, items->radius != NULL, dims);
@@ -104,7 +108,8 @@ KERNEL vmask region_hits(const probe *query, const vshape *shapes, vmask lanes, 
         for (uint32_t at = 0; items->radius && at < query->plane_count; at++) {
             const plane *side = &query->planes[at];
             vreal reach = v_mul(shapes->radius, v_set(side->length));
-            lanes = m_and(lanes, v_le(v_set(0), v_add(height_above(side, shapes->low, dims), reach)));
+            lanes =
+                m_and(lanes, v_le(v_set(0), v_add(height_above(side, shapes->low, dims), reach)));
         }
         return lanes;
     }
@@ -133,7 +138,8 @@ static double normalize(double *vector)
     return largest * sqrt(squared);
 }
 
-static void aim_planes(probe *query, plane *planes, const closeby_plane *given, uint32_t count, int dims)
+static void aim_planes(probe *query, plane *planes, const closeby_plane *given, uint32_t count,
+                       int dims)
 {
     for (uint32_t at = 0; at < count; at++) {
         double normal[3] = {0};
@@ -171,6 +177,7 @@ static void aim_cone(probe *query, plane *planes, const closeby_cone *cone, int 
         plane *wall = &planes[query->plane_count++];
         wall->offset = 16 * REAL_TINY;
         for (int axis = 0; axis < 3; axis++)
-            wall->normal[axis] = (real)(sine * ahead[axis] + (side % 2 ? cosine : -cosine) * across[side / 2][axis]);
+            wall->normal[axis] =
+                (real)(sine * ahead[axis] + (side % 2 ? cosine : -cosine) * across[side / 2][axis]);
     }
 }

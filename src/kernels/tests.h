@@ -3,8 +3,9 @@
 
 KERNEL vmask boxes_touch(const vshape *a, const vshape *b, vmask lanes, int dims)
 {
-    EACH_AXIS(axis, dims)
-        lanes = m_and(lanes, m_and(v_le(a->low[axis], b->high[axis]), v_le(b->low[axis], a->high[axis])));
+    EACH_AXIS (axis, dims)
+        lanes = m_and(lanes,
+                      m_and(v_le(a->low[axis], b->high[axis]), v_le(b->low[axis], a->high[axis])));
     return lanes;
 }
 

@@ -19,9 +19,10 @@ KERNEL bool tile_needs(const tile *askers, const vshape *box, uint32_t least_id,
 /// Takes the items of slots [first, end) as lanes, and returns those that ask.
 KERNEL vmask load_tile(tile *askers, const columns *items, uint32_t first, uint32_t end, int dims)
 {
-    vmask lanes = m_and(m_first(end - first), u_lt(u_load(items->row + first), u_set(ROW_MASK + 1)));
+    vmask lanes =
+        m_and(m_first(end - first), u_lt(u_load(items->row + first), u_set(ROW_MASK + 1)));
     vshape shapes = load_shapes(items, first, true, dims);
-    EACH_AXIS(axis, dims) {
+    EACH_AXIS (axis, dims) {
         shapes.low[axis] = v_select(lanes, shapes.low[axis], v_set(0));
         shapes.high[axis] = v_select(lanes, shapes.high[axis], v_set(0));
     }
@@ -55,7 +56,8 @@ KERNEL void set_tile_reach(tile *askers, vmask lanes, vreal reach)
 KERNEL bool is_wanted(const filter *wanted, const columns *items, uint32_t slot)
 {
     return (!items->layers || items->layers[slot] & wanted->layers) &&
-           !(wanted->has_other && items->id[slot] == wanted->other) && is_first_piece(items->row[slot]);
+           !(wanted->has_other && items->id[slot] == wanted->other) &&
+           is_first_piece(items->row[slot]);
 }
 
 enum { MAX_TILE_NEAREST = 64 };
@@ -103,7 +105,8 @@ KERNEL void offer_to_lanes(nearest_tile *best, uint32_t first, uint32_t end, boo
             vshape other = repeat_shape(items, first, sized, dims);
             vreal key = squared_distance(&other, &own, sized, sized && items->radius, dims);
             ids[count] = items->id[first];
-            keys[count] = key = v_select(u_eq(u_set(ids[count]), best->tile.ids), v_set(REAL_INFINITY), key);
+            keys[count] = key =
+                v_select(u_eq(u_set(ids[count]), best->tile.ids), v_set(REAL_INFINITY), key);
             count += m_bits(v_le(key, last_key)) != 0;
         }
         for (uint32_t at = 0; at < count; at++)
@@ -120,7 +123,8 @@ KERNEL void nearest_tile_run(probe *query, uint32_t first, uint32_t end, bool si
                        side ? end : MIN(end, best->seen_first), sized, dims);
     vreal limit = best->keys[best->most - 1];
     if (sized && query->items->radius) {
-        set_tile_reach(askers, best->lanes, v_add(v_sqrt(v_max(limit, v_set(0))), askers->shapes.radius));
+        set_tile_reach(askers, best->lanes,
+                       v_add(v_sqrt(v_max(limit, v_set(0))), askers->shapes.radius));
         askers->tie_limit = v_select(v_eq(limit, v_set(0)), limit, v_set(REAL_INFINITY));
     } else {
         askers->box_limit = askers->tie_limit = v_min(limit, v_set(REAL_MAX));

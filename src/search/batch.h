@@ -23,7 +23,8 @@ KERNEL cb_question question_at(const cb_batch *batch, uint32_t row, double *corn
     return question;
 }
 
-static void answer_shapes(void *context, uint32_t first, uint32_t end, uint32_t worker, cb_sink *sink)
+static void answer_shapes(void *context, uint32_t first, uint32_t end, uint32_t worker,
+                          cb_sink *sink)
 {
     const batch_job *job = context;
     const closeby_query *query = &job->batch->query;
@@ -43,7 +44,8 @@ static void answer_shapes(void *context, uint32_t first, uint32_t end, uint32_t 
         wanted.self = query->skip_ids ? query->skip_ids[row] : 0;
         uint64_t start = all.sink.used;
         cb_sink quick_sink = all.sink;
-        if (quick && WITH_DIMS(job->dims, within_few_rows, part_of(job->index), corners, narrowed(question.radius), &wanted, &quick_sink)) {
+        if (quick && WITH_DIMS(job->dims, within_few_rows, part_of(job->index), corners,
+                               narrowed(question.radius), &wanted, &quick_sink)) {
             all.sink.used = quick_sink.used;
         } else {
             init_probe(asking, &wanted, query->trace);
@@ -78,7 +80,8 @@ static closeby_status trace_batch(batch_job *job, const cb_work *work, closeby_r
     return CLOSEBY_OK;
 }
 
-static closeby_status engine_batch(const closeby_index *index, const cb_batch *batch, closeby_result *result)
+static closeby_status engine_batch(const closeby_index *index, const cb_batch *batch,
+                                   closeby_result *result)
 {
     const closeby_query *query = &batch->query;
     const part *whole = part_of(index);
@@ -94,10 +97,16 @@ static closeby_status engine_batch(const closeby_index *index, const cb_batch *b
         .wanted = filter_from(query),
         .radius = narrowed(batch->first.radius),
         .limit = batch->most ? nearest_limit(query) : squared_limit(narrowed(batch->first.radius)),
-        .most = batch->first.kind == CB_RAY && query->flags & CLOSEBY_ANY_HIT ? 1 : MIN(batch->most, MAX(findable, 1)),
+        .most = batch->first.kind == CB_RAY && query->flags & CLOSEBY_ANY_HIT
+                    ? 1
+                    : MIN(batch->most, MAX(findable, 1)),
         .dims = index->dims,
     };
-    cb_work work = {answer_shapes, &job, query->first_row, query->first_row + query->row_count, 256,
+    cb_work work = {answer_shapes,
+                    &job,
+                    query->first_row,
+                    query->first_row + query->row_count,
+                    256,
                     .max_entries = query->max_entries};
     uint64_t asking = query->row_count;
     if (job.askers) {
@@ -109,22 +118,29 @@ static closeby_status engine_batch(const closeby_index *index, const cb_batch *b
         if (!job.spans && query->row_count < roster->rows) {
             // Pairs have no rows, so a share of the rows is taken to mean that share of space.
             work.first = (uint32_t)((uint64_t)work.end * query->first_row / roster->rows);
-            work.end = (uint32_t)((uint64_t)work.end * (query->first_row + query->row_count) / roster->rows);
+            work.end = (uint32_t)((uint64_t)work.end * (query->first_row + query->row_count) /
+                                  roster->rows);
         }
         if (job.spans && roster->items < roster->rows)
             memset(job.spans, 0, query->row_count * sizeof(cb_span));
         if (!job.spans)
-            job.wanted.strict |= items_of(job.askers)->meets || items_of(whole)->meets || (index->still && items_of(part_of(index->still))->meets);
+            job.wanted.strict |= items_of(job.askers)->meets || items_of(whole)->meets ||
+                                 (index->still && items_of(part_of(index->still))->meets);
         asking -= MIN(asking, roster->rows - roster->items);
     }
-    if (batch->first.kind == CB_NEAREST && job.limit == REAL_MAX && !job.wanted.strict && !query->skip_ids && asking == query->row_count)
+    if (batch->first.kind == CB_NEAREST && job.limit == REAL_MAX && !job.wanted.strict &&
+        !query->skip_ids && asking == query->row_count)
         work.expected = asking * MIN(batch->most, findable - (job.own && findable));
     if (result->stored && work.expected > work.max_entries)
         return CLOSEBY_ERROR_TOO_LARGE;
 
-    uint64_t cost = (uint64_t)query->row_count * (whole->structure == CLOSEBY_SCAN ? 1 + findable / 64 : job.most ? 4 : 1);
+    uint64_t cost =
+        (uint64_t)query->row_count * (whole->structure == CLOSEBY_SCAN ? 1 + findable / 64
+                                      : job.most                       ? 4
+                                                                       : 1);
     work.workers = cb_workers_for(&index->workers, cost, 1 << 12);
-    uint64_t heap_size = ((uint64_t)job.most * (sizeof(double) + sizeof(uint32_t)) + 127) / 128 * 128;
+    uint64_t heap_size =
+        ((uint64_t)job.most * (sizeof(double) + sizeof(uint32_t)) + 127) / 128 * 128;
     if (job.most && !cb_reserve(&result->heap, &result->scratch, work.workers.count * heap_size, 0))
         return CLOSEBY_ERROR_MEMORY;
     job.heaps = result->scratch.data;

@@ -6,11 +6,11 @@ typedef struct batch_job {
     const part *askers; ///< NULL for query shapes.
     cb_span *spans;     ///< By row; NULL for pairs.
     uint32_t first_row, row_count;
-    bool own;        ///< Whether the index asks itself, and so must not find the asker.
+    bool own; ///< Whether the index asks itself, and so must not find the asker.
     filter wanted;
     real radius, limit;
-    uint32_t most;   ///< Hits kept by key, or 0.
-    char *heaps;     ///< Room for `most` keys and ids for each worker.
+    uint32_t most; ///< Hits kept by key, or 0.
+    char *heaps;   ///< Room for `most` keys and ids for each worker.
     int dims;
     bool dry_run; ///< Leaves the spans alone.
 } batch_job;
@@ -18,13 +18,15 @@ typedef struct batch_job {
 KERNEL void end_row(const batch_job *job, uint32_t row, uint64_t start, const cb_sink *sink)
 {
     if (job->spans && !job->dry_run)
-        job->spans[row - job->first_row] = (cb_span){(uint32_t)start, (uint32_t)(sink->used - start)};
+        job->spans[row - job->first_row] =
+            (cb_span){(uint32_t)start, (uint32_t)(sink->used - start)};
 }
 
 /// Rows lie all over the result, so their spans are fetched ahead of time.
 KERNEL void prefetch_span(const batch_job *job, const uint32_t *rows, uint32_t slot)
 {
-    PREFETCH_TO_WRITE((const void *)((uintptr_t)job->spans + (rows[slot + 16] & ROW_MASK) * sizeof(cb_span)));
+    PREFETCH_TO_WRITE(
+        (const void *)((uintptr_t)job->spans + (rows[slot + 16] & ROW_MASK) * sizeof(cb_span)));
 }
 
 /// Sets a filter to that of the item in a slot. Returns false if the item asks nothing.
@@ -39,7 +41,8 @@ KERNEL bool take_asker(const batch_job *job, const columns *askers, uint32_t slo
         return is_first_piece(row);
     wanted->own_layers = askers->layers ? askers->layers[slot] : UINT32_MAX;
     wanted->meets = askers->meets ? askers->meets[slot] : UINT32_MAX;
-    return wanted->own_layers & wanted->layers && !(job->own && wanted->has_other && wanted->self == wanted->other);
+    return wanted->own_layers & wanted->layers &&
+           !(job->own && wanted->has_other && wanted->self == wanted->other);
 }
 
 static void begin_heap(const batch_job *job, uint32_t worker, ranking *best)
@@ -48,7 +51,8 @@ static void begin_heap(const batch_job *job, uint32_t worker, ranking *best)
     best->keys = (double *)(void *)(job->heaps + worker * size);
     best->ids = (uint32_t *)(best->keys + job->most);
     best->most = job->most;
-    best->any_will_do = job->batch->first.kind == CB_RAY && job->batch->query.flags & CLOSEBY_ANY_HIT;
+    best->any_will_do =
+        job->batch->first.kind == CB_RAY && job->batch->query.flags & CLOSEBY_ANY_HIT;
 }
 
 static void append_ranking(cb_sink *sink, const ranking *best)
@@ -63,7 +67,8 @@ static void append_ranking(cb_sink *sink, const ranking *best)
 
 /// Appends what the item in a slot finds in one part. In its own part, a pair is found by the item
 /// that comes first.
-static void collect_for_item(const batch_job *job, const closeby_index *target, uint32_t slot, const filter *wanted, cb_sink *sink)
+static void collect_for_item(const batch_job *job, const closeby_index *target, uint32_t slot,
+                             const filter *wanted, cb_sink *sink)
 {
     const columns *askers = items_of(job->askers);
     collector all;
@@ -84,7 +89,8 @@ static void collect_for_item(const batch_job *job, const closeby_index *target, 
 }
 
 /// Appends the rows of askers [first, end); or for pairs, what they find in `target` alone.
-OUTLINE void join_one_by_one(const batch_job *job, const closeby_index *target, uint32_t first, uint32_t end, cb_sink *sink)
+OUTLINE void join_one_by_one(const batch_job *job, const closeby_index *target, uint32_t first,
+                             uint32_t end, cb_sink *sink)
 {
     const columns *askers = items_of(job->askers);
     filter wanted = job->wanted;
@@ -99,7 +105,8 @@ OUTLINE void join_one_by_one(const batch_job *job, const closeby_index *target, 
     }
 }
 
-OUTLINE void rank_one_by_one(const batch_job *job, uint32_t first, uint32_t end, uint32_t worker, cb_sink *sink)
+OUTLINE void rank_one_by_one(const batch_job *job, uint32_t first, uint32_t end, uint32_t worker,
+                             cb_sink *sink)
 {
     const columns *askers = items_of(job->askers);
     filter wanted = job->wanted;

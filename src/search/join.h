@@ -1,6 +1,6 @@
 // Every item's neighbours within a radius, and pairs. Neighbouring askers share the work of finding
-// their candidates: in a sparse grid by working out their rows of cells as vectors, and elsewhere by
-// copying what is near the whole group to a shortlist.
+// their candidates: in a sparse grid by working out their rows of cells as vectors, and elsewhere
+// by copying what is near the whole group to a shortlist.
 
 /// What a hot loop is compiled for. Anything else takes the general loop, which decides as it goes.
 typedef enum join_mode { PLAIN_ROWS, PLAIN_PAIRS, GENERAL } join_mode;
@@ -50,7 +50,8 @@ static bool make_stencil(const batch_job *job, const grid *cells, bool later_onl
     *shape = (stencil){{1, 1, 1}, .forward = later_only && !cells->hashed};
     for (int axis = 0; axis < job->dims; axis++) {
         uint32_t span = (uint32_t)(shape->forward && axis == job->dims - 1 ? reach : 2 * reach) + 2;
-        shape->spans[axis] = (uint32_t)MIN(span, (double)cells->greatest[axis] - cells->least[axis] + 1);
+        shape->spans[axis] =
+            (uint32_t)MIN(span, (double)cells->greatest[axis] - cells->least[axis] + 1);
     }
     for (uint32_t sheet = 0; sheet < shape->spans[2]; sheet++)
         for (uint32_t row = 0; row < shape->spans[1]; row++)
@@ -59,22 +60,28 @@ static bool make_stencil(const batch_job *job, const grid *cells, bool later_onl
 }
 
 /// Finds each asker's first key, and how many cells wide its rows are: 0 if the stencil misses.
-KERNEL void place_stencils(const grid *cells, const stencil *shape, const columns *askers, real reach, uint32_t first, uint32_t count, uint32_t *keys, uint32_t *widths, int dims)
+KERNEL void place_stencils(const grid *cells, const stencil *shape, const columns *askers,
+                           real reach, uint32_t first, uint32_t count, uint32_t *keys,
+                           uint32_t *widths, int dims)
 {
     for (uint32_t at = 0; at < count; at += LANES) {
         vshape points = load_shapes(askers, first + at, false, dims);
         vmask fits = live_lanes(&points);
         vuint low[3], width = u_set(0);
-        EACH_AXIS(axis, dims) {
-            vreal from = shape->forward && axis == dims - 1 ? points.low[axis] : v_sub(points.low[axis], v_set(reach));
+        EACH_AXIS (axis, dims) {
+            vreal from = shape->forward && axis == dims - 1 ? points.low[axis]
+                                                            : v_sub(points.low[axis], v_set(reach));
             low[axis] = cells_of(cells, from, axis);
             if (axis && !cells->hashed) {
                 // At the far edge the stencil moves back, to stay within the table.
-                vuint last = u_set((uint32_t)(int64_t)cells->greatest[axis] - shape->spans[axis] + 1);
+                vuint last =
+                    u_set((uint32_t)(int64_t)cells->greatest[axis] - shape->spans[axis] + 1);
                 vuint least = u_set((uint32_t)(int64_t)cells->least[axis]);
-                low[axis] = u_select(u_lt(u_sub(last, least), u_sub(low[axis], least)), last, low[axis]);
+                low[axis] =
+                    u_select(u_lt(u_sub(last, least), u_sub(low[axis], least)), last, low[axis]);
             }
-            vuint more = u_sub(cells_of(cells, v_add(points.low[axis], v_set(reach)), axis), low[axis]);
+            vuint more =
+                u_sub(cells_of(cells, v_add(points.low[axis], v_set(reach)), axis), low[axis]);
             fits = m_and(fits, u_lt(more, u_set(shape->spans[axis])));
             width = axis ? width : u_add(more, u_set(1));
         }
@@ -88,15 +95,18 @@ KERNEL void place_stencils(const grid *cells, const stencil *shape, const column
     }
 }
 
-KERNEL void stencil_loop(const batch_job *shared, const closeby_index *target, const stencil *shape, uint32_t first, uint32_t end, cb_sink *out, join_mode mode, int dims)
+KERNEL void stencil_loop(const batch_job *shared, const closeby_index *target, const stencil *shape,
+                         uint32_t first, uint32_t end, cb_sink *out, join_mode mode, int dims)
 {
     batch_job job = *shared;
     cb_sink sink = *out;
     specialize(&job, &sink, mode);
     const grid *cells = &part_of(target)->grid;
-    const columns items = *items_of(part_of(target)), askers = mode == GENERAL ? *items_of(job.askers) : items;
+    const columns items = *items_of(part_of(target)),
+                  askers = mode == GENERAL ? *items_of(job.askers) : items;
     const uint32_t *starts = cells->starts, mask = cells->mask, rows = shape->rows;
-    const bool later_only = mode == GENERAL ? !job.spans && job.own && target == job.index : mode == PLAIN_PAIRS;
+    const bool later_only =
+        mode == GENERAL ? !job.spans && job.own && target == job.index : mode == PLAIN_PAIRS;
     probe query;
     init_probe(&query, &job.wanted, NULL);
     query.limit = job.limit;
@@ -133,7 +143,8 @@ KERNEL void stencil_loop(const batch_job *shared, const closeby_index *target, c
     out->used = sink.used;
 }
 
-OUTLINE void join_by_stencil(const batch_job *job, const closeby_index *target, const stencil *shape, uint32_t first, uint32_t end, cb_sink *sink)
+OUTLINE void join_by_stencil(const batch_job *job, const closeby_index *target,
+                             const stencil *shape, uint32_t first, uint32_t end, cb_sink *sink)
 {
     join_mode mode = target == job->index ? mode_of(job, sink) : GENERAL;
     WITH_MODE(mode, job->dims, stencil_loop, job, target, shape, first, end, sink);
@@ -148,7 +159,8 @@ typedef struct group {
     bool later_only;
 } group;
 
-KERNEL void group_loop(const batch_job *shared, const group *members, cb_sink *out, probe_kind kind, join_mode mode, int dims)
+KERNEL void group_loop(const batch_job *shared, const group *members, cb_sink *out, probe_kind kind,
+                       join_mode mode, int dims)
 {
     batch_job job = *shared;
     cb_sink sink = *out;
@@ -186,18 +198,21 @@ OUTLINE void join_group(const batch_job *job, const group *members, cb_sink *sin
 }
 
 /// The end of the items from `slot` on that lie in its row of cells, at most `width` cells along.
-KERNEL uint32_t grid_group_end(const grid *cells, const columns *items, uint32_t slot, uint32_t width, uint32_t most, int dims)
+KERNEL uint32_t grid_group_end(const grid *cells, const columns *items, uint32_t slot,
+                               uint32_t width, uint32_t most, int dims)
 {
     vshape own = repeat_shape(items, slot, true, dims);
     uint32_t at = slot + 1;
     for (; at < slot + most; at += LANES) {
         vshape next = load_shapes(items, at, true, dims);
         vmask near = m_first(LANES);
-        EACH_AXIS(axis, dims) {
-            vuint apart = u_sub(cells_of(cells, centers_of(&next, axis, items->boxes), axis), cells_of(cells, centers_of(&own, axis, items->boxes), axis));
+        EACH_AXIS (axis, dims) {
+            vuint apart = u_sub(cells_of(cells, centers_of(&next, axis, items->boxes), axis),
+                                cells_of(cells, centers_of(&own, axis, items->boxes), axis));
             near = m_and(near, u_lt(apart, u_set(axis ? 1 : width)));
         }
-        uint32_t far = m_bits(m_except(live_lanes(&next), near)) | ~m_bits(m_first(cells->starts[cells->size + 1] - at)) % (1u << LANES);
+        uint32_t far = m_bits(m_except(live_lanes(&next), near)) |
+                       ~m_bits(m_first(cells->starts[cells->size + 1] - at)) % (1u << LANES);
         if (far)
             return MIN(at + LOWEST_BIT(far), slot + most);
     }
@@ -213,11 +228,13 @@ static uint32_t group_end(const part *askers, uint32_t slot)
     if (askers->structure == CLOSEBY_SCAN || is_hole(items_of(askers), slot))
         return slot + 1;
     uint32_t width = (uint32_t)MIN(1 + 8 / (askers->grid.company + 0.25), 32);
-    return WITH_DIMS(dims, grid_group_end, &askers->grid, items_of(askers), slot, width, GROUP_SIZE);
+    return WITH_DIMS(dims, grid_group_end, &askers->grid, items_of(askers), slot, width,
+                     GROUP_SIZE);
 }
 
 /// Aims a probe at the box round askers [first, end). Returns false if all are holes.
-KERNEL bool aim_at_group(probe *query, const columns *askers, uint32_t first, uint32_t end, int dims)
+KERNEL bool aim_at_group(probe *query, const columns *askers, uint32_t first, uint32_t end,
+                         int dims)
 {
     vshape hull = repeat_bounds(NO_BOUNDS.low, NO_BOUNDS.high, dims);
     for (uint32_t at = first; at < end; at += LANES) {
@@ -246,7 +263,8 @@ static void shortlist_askers(shortlist *list, const columns *askers, uint32_t fi
     list->probe.first_slot = end;
 }
 
-OUTLINE void join_by_groups(const batch_job *job, const closeby_index *target, bool later_only, uint32_t first, uint32_t end, cb_sink *sink)
+OUTLINE void join_by_groups(const batch_job *job, const closeby_index *target, bool later_only,
+                            uint32_t first, uint32_t end, cb_sink *sink)
 {
     const part *whole = part_of(target);
     const columns *askers = items_of(job->askers);
@@ -262,7 +280,8 @@ OUTLINE void join_by_groups(const batch_job *job, const closeby_index *target, b
         if (later_only)
             shortlist_askers(&list, askers, slot, next);
         list.probe.limit = job->limit;
-        list.probe.visit = (holds_points(whole) ? shortlist_points : shortlist_sized)[job->dims - 2];
+        list.probe.visit =
+            (holds_points(whole) ? shortlist_points : shortlist_sized)[job->dims - 2];
         list.probe.restart = abandon_shortlist;
         list.probe.done = next - slot == 1;
         if (!list.probe.done)
@@ -274,7 +293,8 @@ OUTLINE void join_by_groups(const batch_job *job, const closeby_index *target, b
     }
 }
 
-static void join_part(const batch_job *job, const closeby_index *target, uint32_t first, uint32_t end, cb_sink *sink)
+static void join_part(const batch_job *job, const closeby_index *target, uint32_t first,
+                      uint32_t end, cb_sink *sink)
 {
     const part *whole = part_of(target);
     bool later_only = !job->spans && job->own && target == job->index;
@@ -282,12 +302,17 @@ static void join_part(const batch_job *job, const closeby_index *target, uint32_
     stencil shape;
     if (!whole->stock.entries && !job->spans)
         return;
-    if (job->batch->query.trace || few_rows || is_cut_in_pieces(whole) || (job->spans && target->still))
+    if (job->batch->query.trace || few_rows || is_cut_in_pieces(whole) ||
+        (job->spans && target->still))
         join_one_by_one(job, target, first, end, sink);
     else if (whole->structure == CLOSEBY_SCAN)
-        join_group(job, &(group){first, end, items_of(whole), whole->stock.slots, later_only ? first : 0, later_only}, sink);
+        join_group(job,
+                   &(group){first, end, items_of(whole), whole->stock.slots, later_only ? first : 0,
+                            later_only},
+                   sink);
     else if (whole->structure == CLOSEBY_GRID && holds_points(whole) && holds_points(job->askers) &&
-             (job->dims == 2 || whole->grid.company < 3) && (!job->spans || job->row_count == job->index->roster.rows) &&
+             (job->dims == 2 || whole->grid.company < 3) &&
+             (!job->spans || job->row_count == job->index->roster.rows) &&
              make_stencil(job, &whole->grid, later_only, &shape))
         join_by_stencil(job, target, &shape, first, end, sink);
     else

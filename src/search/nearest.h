@@ -1,7 +1,8 @@
 // Every item's nearest, a tile of askers at a time.
 
 /// Returns the lanes that ask, with their lists empty.
-KERNEL vmask begin_nearest_tile(const batch_job *job, nearest_tile *best, uint32_t first, uint32_t end, int dims)
+KERNEL vmask begin_nearest_tile(const batch_job *job, nearest_tile *best, uint32_t first,
+                                uint32_t end, int dims)
 {
     const columns *items = items_of(job->askers);
     probe *query = &best->tile.probe;
@@ -10,7 +11,8 @@ KERNEL vmask begin_nearest_tile(const batch_job *job, nearest_tile *best, uint32
     query->visit = (holds_points(job->askers) ? nearest_tile_points : nearest_tile_sized)[dims - 2];
     query->tie_limit = REAL_INFINITY;
     vuint row = u_sub(u_load(items->row + first), u_set(job->first_row));
-    vmask lanes = m_and(load_tile(&best->tile, items, first, end, dims), u_lt(row, u_set(job->row_count)));
+    vmask lanes =
+        m_and(load_tile(&best->tile, items, first, end, dims), u_lt(row, u_set(job->row_count)));
     best->lanes = lanes;
     best->most = job->most;
     best->seen_first = best->seen_end = 0;
@@ -22,7 +24,8 @@ KERNEL vmask begin_nearest_tile(const batch_job *job, nearest_tile *best, uint32
 }
 
 /// Appends the rows of these lanes.
-static void end_nearest_tile(const batch_job *job, nearest_tile *best, uint32_t first, uint32_t lanes, cb_sink *out)
+static void end_nearest_tile(const batch_job *job, nearest_tile *best, uint32_t first,
+                             uint32_t lanes, cb_sink *out)
 {
     const uint32_t *rows = items_of(job->askers)->row;
     const uint32_t most = job->most;
@@ -31,7 +34,8 @@ static void end_nearest_tile(const batch_job *job, nearest_tile *best, uint32_t 
     uint32_t ids[MAX_TILE_NEAREST][LANES], counts[LANES];
     vuint found = u_set(0);
     for (uint32_t rank = 0; rank < most; rank++) {
-        found = u_add(found, u_select(v_le(best->keys[rank], v_set(job->limit)), u_set(1), u_set(0)));
+        found =
+            u_add(found, u_select(v_le(best->keys[rank], v_set(job->limit)), u_set(1), u_set(0)));
         u_store(ids[rank], best->ids[rank]);
         if (sink.distances)
             v_store(distances[rank], v_sqrt(v_max(best->keys[rank], v_set(0))));
@@ -53,7 +57,8 @@ static void end_nearest_tile(const batch_job *job, nearest_tile *best, uint32_t 
     out->used = sink.used;
 }
 
-KERNEL void nearest_in_tiles(const batch_job *job, uint32_t first, uint32_t end, cb_sink *sink, int dims)
+KERNEL void nearest_in_tiles(const batch_job *job, uint32_t first, uint32_t end, cb_sink *sink,
+                             int dims)
 {
     const part *whole = job->askers;
     nearest_tile best;
@@ -66,7 +71,8 @@ KERNEL void nearest_in_tiles(const batch_job *job, uint32_t first, uint32_t end,
             query->visit(query, 0, whole->stock.slots);
         } else {
             // The neighbours in slot order give every lane a limit to start the walk with.
-            uint32_t seen_first = slot - MIN(slot, job->most), seen_end = MIN(slot + LANES + job->most, whole->stock.slots);
+            uint32_t seen_first = slot - MIN(slot, job->most),
+                     seen_end = MIN(slot + LANES + job->most, whole->stock.slots);
             query->visit(query, seen_first, seen_end);
             best.seen_first = seen_first;
             best.seen_end = seen_end;
@@ -77,12 +83,14 @@ KERNEL void nearest_in_tiles(const batch_job *job, uint32_t first, uint32_t end,
     }
 }
 
-static void nearest_of_items(void *context, uint32_t first, uint32_t end, uint32_t worker, cb_sink *sink)
+static void nearest_of_items(void *context, uint32_t first, uint32_t end, uint32_t worker,
+                             cb_sink *sink)
 {
     const batch_job *job = context;
     const part *whole = job->askers;
-    if (job->most > MAX_TILE_NEAREST || job->batch->query.trace || job->index->still || is_cut_in_pieces(whole) ||
-        whole->structure == CLOSEBY_GRID || job->row_count < whole->stock.entries / 4 || LANES == 1)
+    if (job->most > MAX_TILE_NEAREST || job->batch->query.trace || job->index->still ||
+        is_cut_in_pieces(whole) || whole->structure == CLOSEBY_GRID ||
+        job->row_count < whole->stock.entries / 4 || LANES == 1)
         rank_one_by_one(job, first, end, worker, sink);
     else
         WITH_DIMS(job->dims, nearest_in_tiles, job, first, end, sink);

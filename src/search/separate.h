@@ -2,12 +2,13 @@
 
 /// Loads the next tile from a slot, and returns its end. In a grid, a tile must be short enough
 /// that the rows of cells round it have different keys.
-KERNEL uint32_t begin_push_tile(const part *whole, push_tile *pushes, uint32_t first, uint32_t end, vmask *lanes, int dims)
+KERNEL uint32_t begin_push_tile(const part *whole, push_tile *pushes, uint32_t first, uint32_t end,
+                                vmask *lanes, int dims)
 {
     end = MIN(end, first + LANES);
     *lanes = load_tile(&pushes->tile, items_of(whole), first, end, dims);
     clear_pushes(&pushes->tile.probe);
-    EACH_AXIS(axis, dims)
+    EACH_AXIS (axis, dims)
         pushes->heading[axis] = v_set(0);
     return end;
 }
@@ -19,7 +20,8 @@ static void init_push_tile(const part *whole, push_tile *pushes, real spacing, u
     wanted.strict |= is_cut_in_pieces(whole);
     init_probe(query, &wanted, NULL);
     enter_part(query, whole);
-    query->visit = (holds_points(whole) ? push_points : push_spheres)[whole->stock.kept.layout.dims - 2];
+    query->visit =
+        (holds_points(whole) ? push_points : push_spheres)[whole->stock.kept.layout.dims - 2];
     query->restart = clear_pushes;
     pushes->spacing = spacing;
 }
@@ -77,7 +79,8 @@ KERNEL void find_pushes(const part *whole, push_tile *pushes, vmask lanes, int d
 
 KERNEL void write_float(float *base, ptrdiff_t stride, size_t row, float value)
 {
-    memcpy((char *)base + (ptrdiff_t)row * (stride ? stride : (ptrdiff_t)sizeof value), &value, sizeof value);
+    memcpy((char *)base + (ptrdiff_t)row * (stride ? stride : (ptrdiff_t)sizeof value), &value,
+           sizeof value);
 }
 
 KERNEL float *axis_of(const closeby_vectors *vectors, int axis)
@@ -86,16 +89,19 @@ KERNEL float *axis_of(const closeby_vectors *vectors, int axis)
 }
 
 /// Writes each lane's vector to the row of its item.
-KERNEL void scatter_lanes(const closeby_vectors *to, const uint32_t *rows, vmask lanes, const vreal *vectors, int dims)
+KERNEL void scatter_lanes(const closeby_vectors *to, const uint32_t *rows, vmask lanes,
+                          const vreal *vectors, int dims)
 {
     const closeby_vectors out = *to;
     real values[3][LANES];
-    EACH_AXIS(axis, dims)
+    EACH_AXIS (axis, dims)
         v_store(values[axis], vectors[axis]);
     for (uint32_t rest = m_bits(lanes); rest; rest &= rest - 1) {
         uint32_t lane = LOWEST_BIT(rest);
-        PREFETCH_TO_WRITE((const void *)((uintptr_t)out.x + (uintptr_t)(rows[lane + 16] & ROW_MASK) * (uintptr_t)out.stride));
-        EACH_AXIS(axis, dims)
+        PREFETCH_TO_WRITE(
+            (const void *)((uintptr_t)out.x +
+                           (uintptr_t)(rows[lane + 16] & ROW_MASK) * (uintptr_t)out.stride));
+        EACH_AXIS (axis, dims)
             write_float(axis_of(&out, axis), out.stride, rows[lane], values[axis][lane]);
     }
 }
@@ -118,7 +124,7 @@ KERNEL void separate_tiles(const separating *job, uint32_t first, uint32_t end, 
             continue;
         find_pushes(job->whole, &pushes, lanes, dims);
         vreal totals[3];
-        EACH_AXIS(axis, dims)
+        EACH_AXIS (axis, dims)
             totals[axis] = total_push(&pushes, axis);
         scatter_lanes(job->pushes, items_of(job->whole)->row + slot, lanes, totals, dims);
     }
@@ -136,14 +142,18 @@ static void for_each_slot(const closeby_index *index, cb_range_task *task, void 
 {
     uint32_t slots = part_of(index)->stock.slots;
     bool scan = part_of(index)->structure == CLOSEBY_SCAN;
-    cb_workers workers = cb_workers_for(&index->workers, (uint64_t)slots * (scan ? 1 + slots / 32 : 1), 1 << 12);
+    cb_workers workers =
+        cb_workers_for(&index->workers, (uint64_t)slots * (scan ? 1 + slots / 32 : 1), 1 << 12);
     cb_for(&workers, slots, scan ? 64 : 1024, task, job);
 }
 
-static void engine_separate(const closeby_index *index, double radius, uint32_t layers, const closeby_vectors *pushes)
+static void engine_separate(const closeby_index *index, double radius, uint32_t layers,
+                            const closeby_vectors *pushes)
 {
-    for (uint32_t row = 0; index->roster.items < index->roster.rows && row < index->roster.rows; row++)
+    for (uint32_t row = 0; index->roster.items < index->roster.rows && row < index->roster.rows;
+         row++)
         for (int axis = 0; axis < index->dims; axis++)
             write_float(axis_of(pushes, axis), pushes->stride, row, 0);
-    for_each_slot(index, separate_slots, &(separating){part_of(index), (real)radius, layers, pushes});
+    for_each_slot(index, separate_slots,
+                  &(separating){part_of(index), (real)radius, layers, pushes});
 }

@@ -13,7 +13,7 @@ KERNEL void init_probe(probe *query, const filter *wanted, closeby_trace *trace)
 
 KERNEL void aim_at_box(probe *query, const double *low, const double *high, int dims)
 {
-    EACH_AXIS(axis, 3) {
+    EACH_AXIS (axis, 3) {
         query->low[axis] = axis < dims ? (real)low[axis] : 0;
         query->high[axis] = axis < dims ? (real)high[axis] : 0;
     }
@@ -21,7 +21,7 @@ KERNEL void aim_at_box(probe *query, const double *low, const double *high, int 
 
 KERNEL void aim_at_item(probe *query, const columns *items, uint32_t slot, bool sized, int dims)
 {
-    EACH_AXIS(axis, dims) {
+    EACH_AXIS (axis, dims) {
         query->low[axis] = items->low[axis][slot];
         query->high[axis] = sized ? items->high[axis][slot] : query->low[axis];
     }
@@ -36,14 +36,16 @@ static real nearest_limit(const closeby_query *query)
 }
 
 /// Gives a probe the shape of a question, and its limit. Returns its kind, with POINT for a point.
-KERNEL probe_kind aim(probe *query, const cb_question *question, const closeby_query *options, plane *planes, int dims)
+KERNEL probe_kind aim(probe *query, const cb_question *question, const closeby_query *options,
+                      plane *planes, int dims)
 {
     static const double origin[3] = {0};
     switch (question->kind) {
     case CB_WITHIN:
     case CB_NEAREST:
         aim_at_box(query, question->low, question->low, dims);
-        query->limit = question->kind == CB_WITHIN ? squared_limit(narrowed(question->radius)) : nearest_limit(options);
+        query->limit = question->kind == CB_WITHIN ? squared_limit(narrowed(question->radius))
+                                                   : nearest_limit(options);
         return POINT;
     case CB_BOX:
         aim_at_box(query, question->low, question->high, dims);
@@ -61,7 +63,7 @@ KERNEL probe_kind aim(probe *query, const cb_question *question, const closeby_q
         return REGION;
     default:
         aim_at_box(query, question->ray->origin, question->ray->origin, dims);
-        EACH_AXIS(axis, 3)
+        EACH_AXIS (axis, 3)
             query->direction[axis] = axis < dims ? (real)question->ray->direction[axis] : 0;
         query->radius = (real)question->ray->thickness;
         query->limit = narrowed(question->ray->length);
@@ -98,7 +100,8 @@ KERNEL void rank_from(const closeby_index *index, ranking *best, probe_kind kind
     finish_ranking(best, kind != RAY);
 }
 
-KERNEL closeby_status ask(const closeby_index *index, const cb_question *question, const closeby_query *query, closeby_hits *hits)
+KERNEL closeby_status ask(const closeby_index *index, const cb_question *question,
+                          const closeby_query *query, closeby_hits *hits)
 {
     plane planes[CLOSEBY_MAX_PLANES];
     filter wanted = filter_from(query);
@@ -128,19 +131,22 @@ KERNEL closeby_status ask(const closeby_index *index, const cb_question *questio
     return CLOSEBY_OK;
 }
 
-static closeby_status engine_ask(const closeby_index *index, const cb_question *question, const closeby_query *query, closeby_hits *hits)
+static closeby_status engine_ask(const closeby_index *index, const cb_question *question,
+                                 const closeby_query *query, closeby_hits *hits)
 {
     return ask(index, question, query, hits);
 }
 
-static closeby_status engine_nearest(const closeby_index *index, const double *center, const closeby_query *query, closeby_hits *hits)
+static closeby_status engine_nearest(const closeby_index *index, const double *center,
+                                     const closeby_query *query, closeby_hits *hits)
 {
     return ask(index, &(cb_question){.kind = CB_NEAREST, .low = center}, query, hits);
 }
 
 /// The commonest query, with all in registers: a few rows of a grid of points. Returns false if
 /// the query is not of that sort, or the sink ran out of room.
-KERNEL bool within_few_rows(const part *whole, const double *center, real radius, const filter *wanted, cb_sink *sink, int dims)
+KERNEL bool within_few_rows(const part *whole, const double *center, real radius,
+                            const filter *wanted, cb_sink *sink, int dims)
 {
     const grid *cells = &whole->grid;
     const columns items = *items_of(whole);
@@ -150,14 +156,15 @@ KERNEL bool within_few_rows(const part *whole, const double *center, real radius
     query.limit = squared_limit(radius);
     real reach = padded(radius);
     block range = {{0}, {0}};
-    EACH_AXIS(axis, dims) {
+    EACH_AXIS (axis, dims) {
         range.first[axis] = cell_of(cells, query.low[axis] - reach, axis);
         range.last[axis] = cell_of(cells, query.low[axis] + reach, axis);
     }
     if (!is_readable(cells, &range))
         return false;
     const uint32_t *starts = cells->starts;
-    uint32_t width = (uint32_t)block_span(&range, 0), mask = cells->mask, last_key = cells->size - width;
+    uint32_t width = (uint32_t)block_span(&range, 0), mask = cells->mask,
+             last_key = cells->size - width;
     uint32_t rows = (uint32_t)block_span(&range, 1), sheets = (uint32_t)block_span(&range, 2);
     uint32_t row_stride = cells->strides[1], sheet_key = key_of(cells, range.first, dims);
     do {
@@ -175,18 +182,23 @@ KERNEL bool within_few_rows(const part *whole, const double *center, real radius
 
 KERNEL bool is_plain_grid(const closeby_index *index)
 {
-    return part_of(index)->structure == CLOSEBY_GRID && holds_points(part_of(index)) && !index->still;
+    return part_of(index)->structure == CLOSEBY_GRID && holds_points(part_of(index)) &&
+           !index->still;
 }
 
-static closeby_status engine_within(const closeby_index *index, const double *center, double radius, const closeby_query *query, closeby_hits *hits)
+static closeby_status engine_within(const closeby_index *index, const double *center, double radius,
+                                    const closeby_query *query, closeby_hits *hits)
 {
     cb_sink sink = sink_for(hits);
     if (LIKELY(is_plain_grid(index) && sink.room && !(query && query->trace))) {
         filter wanted = filter_from(query);
-        if (WITH_DIMS(index->dims, within_few_rows, part_of(index), center, narrowed(radius), &wanted, &sink) && sink.used < sink.room) {
+        if (WITH_DIMS(index->dims, within_few_rows, part_of(index), center, narrowed(radius),
+                      &wanted, &sink) &&
+            sink.used < sink.room) {
             hits->count = (uint32_t)sink.used;
             return CLOSEBY_OK;
         }
     }
-    return engine_ask(index, &(cb_question){.kind = CB_WITHIN, .low = center, .radius = radius}, query, hits);
+    return engine_ask(index, &(cb_question){.kind = CB_WITHIN, .low = center, .radius = radius},
+                      query, hits);
 }

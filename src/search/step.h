@@ -23,7 +23,8 @@ KERNEL vreal gather_lanes(const cb_column *column, const uint32_t *rows, vmask l
     real values[LANES] = {0};
     for (uint32_t rest = m_bits(lanes); rest; rest &= rest - 1) {
         uint32_t lane = LOWEST_BIT(rest);
-        PREFETCH((const void *)((uintptr_t)floats.base + (uintptr_t)(rows[lane + 16] & ROW_MASK) * (uintptr_t)floats.stride));
+        PREFETCH((const void *)((uintptr_t)floats.base + (uintptr_t)(rows[lane + 16] & ROW_MASK) *
+                                                             (uintptr_t)floats.stride));
         values[lane] = (real)cb_read_real(&floats, rows[lane]);
     }
     return v_load(values);
@@ -32,28 +33,33 @@ KERNEL vreal gather_lanes(const cb_column *column, const uint32_t *rows, vmask l
 KERNEL vreal length_of(const vreal *vector, int dims)
 {
     vreal squared = v_mul(vector[0], vector[0]);
-    EACH_AXIS(axis, dims - 1)
+    EACH_AXIS (axis, dims - 1)
         squared = v_add(squared, v_mul(vector[axis + 1], vector[axis + 1]));
     return v_sqrt(squared);
 }
 
 /// Sets each agent's heading, and returns how far it would like to go.
-KERNEL vreal find_wishes(const cb_crowd *step, push_tile *pushes, const uint32_t *rows, vmask lanes, vreal longest, int dims)
+KERNEL vreal find_wishes(const cb_crowd *step, push_tile *pushes, const uint32_t *rows, vmask lanes,
+                         vreal longest, int dims)
 {
     const closeby_crowd *crowd = step->crowd;
     if (crowd->seek == CLOSEBY_SEEK_NONE)
         return v_set(0);
     vreal *heading = pushes->heading;
-    EACH_AXIS(axis, dims) {
-        heading[axis] = crowd->seek == CLOSEBY_SEEK_TARGET ? v_set((real)crowd->target[axis]) : gather_lanes(&step->goals.low[axis], rows, lanes);
+    EACH_AXIS (axis, dims) {
+        heading[axis] = crowd->seek == CLOSEBY_SEEK_TARGET
+                            ? v_set((real)crowd->target[axis])
+                            : gather_lanes(&step->goals.low[axis], rows, lanes);
         if (crowd->seek != CLOSEBY_SEEK_VELOCITY)
             heading[axis] = v_sub(heading[axis], pushes->tile.shapes.low[axis]);
     }
     vreal length = length_of(heading, dims);
     vreal per_length = v_select(v_lt(v_set(REAL_TINY), length), v_div(v_set(1), length), v_set(0));
-    EACH_AXIS(axis, dims)
+    EACH_AXIS (axis, dims)
         heading[axis] = v_mul(heading[axis], per_length);
-    return v_min(crowd->seek == CLOSEBY_SEEK_VELOCITY ? v_mul(length, v_set((real)step->seconds)) : length, longest);
+    return v_min(crowd->seek == CLOSEBY_SEEK_VELOCITY ? v_mul(length, v_set((real)step->seconds))
+                                                      : length,
+                 longest);
 }
 
 KERNEL void step_tiles(const stepping *job, uint32_t first, uint32_t end, int dims)
@@ -77,26 +83,31 @@ KERNEL void step_tiles(const stepping *job, uint32_t first, uint32_t end, int di
 
         // Both forces scale with the longest move, so the step's length does not change their
         // balance, until it is so long that they would overshoot.
-        vreal spacing = v_add(v_set(pushes.spacing), v_add(pushes.tile.shapes.radius, pushes.tile.shapes.radius));
+        vreal spacing = v_add(v_set(pushes.spacing),
+                              v_add(pushes.tile.shapes.radius, pushes.tile.shapes.radius));
         vreal give = v_mul(spacing, v_set(GIVE));
         vreal blocked = v_mul(pushes.blocked, v_set(1 / (PUSH_UNIT * GIVE)));
         vreal pressing = v_mul(v_min(wish, give), v_max(v_sub(v_set(1), blocked), v_set(0)));
         wish = v_select(v_lt(v_set(0), blocked), pressing, wish);
-        vreal stiffness = v_min(v_mul(longest, v_set(STIFFEST / GIVE)), v_mul(spacing, v_set(STIFFEST)));
+        vreal stiffness =
+            v_min(v_mul(longest, v_set(STIFFEST / GIVE)), v_mul(spacing, v_set(STIFFEST)));
         vreal moves[3];
-        EACH_AXIS(axis, dims) {
+        EACH_AXIS (axis, dims) {
             vreal push = v_mul(total_push(&pushes, axis), stiffness);
-            push = v_clamp(push, v_set(-(real)CLOSEBY_MAX_COORDINATE), v_set((real)CLOSEBY_MAX_COORDINATE));
+            push = v_clamp(push, v_set(-(real)CLOSEBY_MAX_COORDINATE),
+                           v_set((real)CLOSEBY_MAX_COORDINATE));
             moves[axis] = v_add(v_mul(pushes.heading[axis], wish), push);
         }
         vreal length = length_of(moves, dims);
         vreal share = v_select(v_lt(longest, length), v_div(longest, length), v_set(1));
-        EACH_AXIS(axis, dims)
+        EACH_AXIS (axis, dims)
             moves[axis] = v_mul(moves[axis], share);
         if (step->obstacles && step->obstacles->roster.items) {
-            vreal bodies = v_mul(spacing, v_set(0.5f)), limits = longest, turned[3] = {moves[0], moves[1], moves[dims - 1]};
-            avoid_walls(part_of(step->obstacles), crowd->obstacle_layers, &pushes.tile, m_bits(lanes), &bodies, &limits, turned, dims);
-            EACH_AXIS(axis, dims)
+            vreal bodies = v_mul(spacing, v_set(0.5f)), limits = longest,
+                  turned[3] = {moves[0], moves[1], moves[dims - 1]};
+            avoid_walls(part_of(step->obstacles), crowd->obstacle_layers, &pushes.tile,
+                        m_bits(lanes), &bodies, &limits, turned, dims);
+            EACH_AXIS (axis, dims)
                 moves[axis] = turned[axis];
         }
         scatter_lanes(&job->moves, rows, lanes, moves, dims);
@@ -120,11 +131,13 @@ KERNEL void apply_moves(const stepping *job, uint32_t first, uint32_t end, int d
         if (crowd.layers && !crowd.layers[row])
             continue;
         bool fixed = crowd.fixed && crowd.fixed[row];
-        EACH_AXIS(axis, dims) {
+        EACH_AXIS (axis, dims) {
             float move = fixed ? 0 : moves[row * dims + axis];
-            write_float(axis_of(&crowd.positions, axis), crowd.positions.stride, row, staged.low[axis][row] + move);
+            write_float(axis_of(&crowd.positions, axis), crowd.positions.stride, row,
+                        staged.low[axis][row] + move);
             if (crowd.velocities.x)
-                write_float(axis_of(&crowd.velocities, axis), crowd.velocities.stride, row, move * per_second);
+                write_float(axis_of(&crowd.velocities, axis), crowd.velocities.stride, row,
+                            move * per_second);
         }
     }
 }
@@ -141,7 +154,8 @@ static void move_rows(void *context, uint32_t first, uint32_t end, uint32_t work
 static void engine_step(closeby_index *index, const cb_crowd *step)
 {
     float *moves = part_of(index)->stock.scratch.data;
-    stepping job = {index, step, {moves, moves + 1, moves + 2, index->dims * (ptrdiff_t)sizeof *moves}};
+    stepping job = {
+        index, step, {moves, moves + 1, moves + 2, index->dims * (ptrdiff_t)sizeof *moves}};
     for_each_slot(index, step_slots, &job);
     cb_workers workers = workers_for_pass(index, index->roster.rows);
     cb_for(&workers, index->roster.rows, PASS_GRAIN, move_rows, &job);

@@ -10,12 +10,14 @@ typedef struct wall {
     real room; ///< Negative if the agent is too close already.
 } wall;
 
-static wall wall_of(const columns *obstacles, uint32_t slot, const real *position, real body, int dims)
+static wall wall_of(const columns *obstacles, uint32_t slot, const real *position, real body,
+                    int dims)
 {
     wall side = {{0}, 0};
     real squared = 0, depth = REAL_INFINITY;
     for (int axis = 0; axis < dims; axis++) {
-        real nearest = MAX(MIN(position[axis], obstacles->high[axis][slot]), obstacles->low[axis][slot]);
+        real nearest =
+            MAX(MIN(position[axis], obstacles->high[axis][slot]), obstacles->low[axis][slot]);
         side.normal[axis] = position[axis] - nearest;
         squared += side.normal[axis] * side.normal[axis];
     }
@@ -27,7 +29,8 @@ static wall wall_of(const columns *obstacles, uint32_t slot, const real *positio
         // From inside, the way out is through the nearest face.
         for (int face = 0; face < 2 * dims; face++) {
             int axis = face / 2;
-            real way = face % 2 ? position[axis] - obstacles->low[axis][slot] : obstacles->high[axis][slot] - position[axis];
+            real way = face % 2 ? position[axis] - obstacles->low[axis][slot]
+                                : obstacles->high[axis][slot] - position[axis];
             if (way >= depth)
                 continue;
             depth = way;
@@ -59,10 +62,13 @@ KERNEL void keep_walls(probe *query, uint32_t first, uint32_t end, probe_kind ki
     wall_search *near = (wall_search *)query;
     for (uint32_t at = first; at < end; at += LANES) {
         vreal keys;
-        for (uint32_t lanes = m_bits(probe_hits(query, kind, at, end, &keys, dims)); lanes; lanes &= lanes - 1) {
+        for (uint32_t lanes = m_bits(probe_hits(query, kind, at, end, &keys, dims)); lanes;
+             lanes &= lanes - 1) {
             uint32_t slot = at + LOWEST_BIT(lanes), id = query->items->id[slot], rank = near->count;
             wall side = wall_of(query->items, slot, query->low, near->body, dims);
-            for (; rank && comes_before(side.room, id, near->walls[rank - 1].room, near->ids[rank - 1]); rank--) {
+            for (; rank &&
+                   comes_before(side.room, id, near->walls[rank - 1].room, near->ids[rank - 1]);
+                 rank--) {
                 near->walls[rank] = near->walls[rank - 1];
                 near->ids[rank] = near->ids[rank - 1];
             }
@@ -114,8 +120,10 @@ KERNEL void mark_lanes(probe *query, uint32_t first, uint32_t end, bool sized, i
 {
     wall_tile *marks = (wall_tile *)query;
     for (uint32_t slot = first; slot < end; slot++) {
-        vshape box = boxes_round(repeat_shape(query->items, slot, sized, dims), query->items->radius != NULL, dims);
-        marks->lanes |= m_bits(v_le(squared_gap(&box, &marks->tile.shapes, sized, dims), marks->tile.box_limit));
+        vshape box = boxes_round(repeat_shape(query->items, slot, sized, dims),
+                                 query->items->radius != NULL, dims);
+        marks->lanes |= m_bits(
+            v_le(squared_gap(&box, &marks->tile.shapes, sized, dims), marks->tile.box_limit));
     }
 }
 
@@ -127,7 +135,8 @@ static void keep_marks(probe *query)
 }
 
 /// Changes the moves of a tile's agents so that none comes closer than `body` to an obstacle.
-OUTLINE void avoid_walls(const part *obstacles, uint32_t layers, const tile *agents, uint32_t lanes, const vreal *bodies, const vreal *longest, vreal *moves, int dims)
+OUTLINE void avoid_walls(const part *obstacles, uint32_t layers, const tile *agents, uint32_t lanes,
+                         const vreal *bodies, const vreal *longest, vreal *moves, int dims)
 {
     filter wanted = filter_from(&(closeby_query){.layers = layers});
     vreal reach = v_add(*bodies, *longest);

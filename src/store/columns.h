@@ -81,10 +81,12 @@ static bool store_reserve(store *kept, cb_heap *heap, const layout *form, uint64
 {
     bool reserved = true;
     for (int column = 0; column < count_reals(form) && reserved; column++)
-        reserved = cb_reserve(heap, &kept->reals[column], slots * sizeof(real), keep * sizeof(real));
+        reserved =
+            cb_reserve(heap, &kept->reals[column], slots * sizeof(real), keep * sizeof(real));
     for (int word = 0; word < MAX_WORDS && reserved; word++)
-        reserved = !form->has[word] || cb_reserve(heap, &kept->words[word],
-                                                  slots * sizeof(uint32_t), keep * sizeof(uint32_t));
+        reserved =
+            !form->has[word] ||
+            cb_reserve(heap, &kept->words[word], slots * sizeof(uint32_t), keep * sizeof(uint32_t));
     store_adopt(kept, kept->layout);
     return reserved;
 }
@@ -107,7 +109,7 @@ KERNEL void copy_geometry(const columns *to, uint32_t slot, const columns *from,
 KERNEL void copy_item(const columns *to, uint32_t slot, const columns *from, uint32_t source)
 {
     copy_geometry(to, slot, from, source);
-    UNROLLED for (int word = 0; word < MAX_WORDS; word++)
+    UNROLLED_FOR (int word = 0; word < MAX_WORDS; word++)
         if (to->words[word])
             to->words[word][slot] = from->words[word] ? from->words[word][source] : UINT32_MAX;
 }

@@ -71,7 +71,8 @@ static spreading open_gap(const stock *all, uint32_t border)
         uint32_t end = (uint32_t)MIN(first + size, all->slots);
         uint32_t entries = count_entries(all, first, end);
         // The largest window must have half the mean share of holes, the smallest just one hole.
-        uint64_t needed = (end - first) * holes / all->slots * (uint64_t)level / (2 * (uint64_t)levels);
+        uint64_t needed =
+            (end - first) * holes / all->slots * (uint64_t)level / (2 * (uint64_t)levels);
         if (end - first - entries > needed || end - first == all->slots)
             return spread_window(all, first, end, entries, border);
     }

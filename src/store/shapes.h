@@ -52,9 +52,10 @@ KERNEL vreal v_padded(vreal length)
 KERNEL vshape load_shapes(const columns *items, uint32_t at, bool sized, int dims)
 {
     vshape shapes;
-    EACH_AXIS(axis, 3) {
+    EACH_AXIS (axis, 3) {
         shapes.low[axis] = axis < dims ? v_load(items->low[axis] + at) : v_set(0);
-        shapes.high[axis] = sized && axis < dims ? v_load(items->high[axis] + at) : shapes.low[axis];
+        shapes.high[axis] =
+            sized && axis < dims ? v_load(items->high[axis] + at) : shapes.low[axis];
     }
     shapes.radius = sized && items->radius ? v_load(items->radius + at) : v_set(0);
     return shapes;
@@ -64,9 +65,10 @@ KERNEL vshape load_shapes(const columns *items, uint32_t at, bool sized, int dim
 KERNEL vshape repeat_shape(const columns *items, uint32_t slot, bool sized, int dims)
 {
     vshape shapes;
-    EACH_AXIS(axis, 3) {
+    EACH_AXIS (axis, 3) {
         shapes.low[axis] = v_set(axis < dims ? items->low[axis][slot] : 0);
-        shapes.high[axis] = sized && axis < dims ? v_set(items->high[axis][slot]) : shapes.low[axis];
+        shapes.high[axis] =
+            sized && axis < dims ? v_set(items->high[axis][slot]) : shapes.low[axis];
     }
     shapes.radius = v_set(sized && items->radius ? items->radius[slot] : 0);
     return shapes;
@@ -75,7 +77,7 @@ KERNEL vshape repeat_shape(const columns *items, uint32_t slot, bool sized, int 
 KERNEL vshape repeat_bounds(const real *low, const real *high, int dims)
 {
     vshape shapes;
-    EACH_AXIS(axis, 3) {
+    EACH_AXIS (axis, 3) {
         shapes.low[axis] = v_set(axis < dims ? low[axis] : 0);
         shapes.high[axis] = v_set(axis < dims ? high[axis] : 0);
     }
@@ -99,7 +101,7 @@ KERNEL vshape boxes_round(vshape shapes, bool spheres, int dims)
 {
     if (spheres) {
         vreal radius = v_padded(shapes.radius);
-        EACH_AXIS(axis, dims) {
+        EACH_AXIS (axis, dims) {
             vreal center = shapes.low[axis];
             vreal half = v_add(radius, v_mul(v_abs(center), v_set(2 * REAL_EPSILON)));
             shapes.low[axis] = v_sub(center, half);
@@ -114,7 +116,7 @@ KERNEL vreal half_sizes(const vshape *shapes, const columns *items, int dims)
 {
     vshape boxes = boxes_round(*shapes, items->radius != NULL, dims);
     vreal half = v_set(0);
-    EACH_AXIS(axis, dims) {
+    EACH_AXIS (axis, dims) {
         vreal center = centers_of(shapes, axis, items->boxes);
         half = v_max(half, v_max(v_sub(boxes.high[axis], center), v_sub(center, boxes.low[axis])));
     }
@@ -135,9 +137,11 @@ static bounds bounds_of(const columns *items, uint32_t slot, int dims)
 
 KERNEL void widen_lanes(vshape *hull, const vshape *shapes, vmask lanes, int dims)
 {
-    EACH_AXIS(axis, dims) {
-        hull->low[axis] = v_select(lanes, v_min(hull->low[axis], shapes->low[axis]), hull->low[axis]);
-        hull->high[axis] = v_select(lanes, v_max(hull->high[axis], shapes->high[axis]), hull->high[axis]);
+    EACH_AXIS (axis, dims) {
+        hull->low[axis] =
+            v_select(lanes, v_min(hull->low[axis], shapes->low[axis]), hull->low[axis]);
+        hull->high[axis] =
+            v_select(lanes, v_max(hull->high[axis], shapes->high[axis]), hull->high[axis]);
     }
     hull->radius = v_select(lanes, v_max(hull->radius, shapes->radius), hull->radius);
 }
@@ -145,7 +149,7 @@ KERNEL void widen_lanes(vshape *hull, const vshape *shapes, vmask lanes, int dim
 KERNEL bounds bounds_of_lanes(const vshape *hull, int dims)
 {
     bounds box = {{0}, {0}};
-    EACH_AXIS(axis, dims) {
+    EACH_AXIS (axis, dims) {
         // Adding 0 gives both zeros one sign, whichever the instruction set picked.
         box.low[axis] = v_least(hull->low[axis]) + 0;
         box.high[axis] = v_greatest(hull->high[axis]) + 0;
@@ -155,7 +159,7 @@ KERNEL bounds bounds_of_lanes(const vshape *hull, int dims)
 
 KERNEL void widen_bounds(bounds *box, const bounds *other, int dims)
 {
-    EACH_AXIS(axis, dims) {
+    EACH_AXIS (axis, dims) {
         box->low[axis] = MIN(box->low[axis], other->low[axis]);
         box->high[axis] = MAX(box->high[axis], other->high[axis]);
     }

@@ -1,5 +1,6 @@
 // A stable counting sort by small keys, which puts items in spatial order for grid and tree alike.
-// Large inputs are first dealt into buckets that fit the cache, which also gives threads their work.
+// Large inputs are first dealt into buckets that fit the cache, which also gives threads their
+// work.
 
 enum { MAX_BUCKETS = 256, MAX_SLICES = 16, DIRECT_SORT_LIMIT = 1 << 17 };
 
@@ -144,8 +145,8 @@ static void sort_by_key(const sorting *sort, const cb_workers *workers)
     } else {
         if (sort->values)
             memcpy(sort->spare_values, sort->values, sort->count * sizeof(uint32_t));
-        count_and_place(sort, sort->keys, sort->values ? sort->spare_values : NULL, sort->spare_keys,
-                        0, sort->count, 0, sort->key_count);
+        count_and_place(sort, sort->keys, sort->values ? sort->spare_values : NULL,
+                        sort->spare_keys, 0, sort->count, 0, sort->key_count);
     }
     sort->starts[sort->key_count] = sort->count;
 }

@@ -22,11 +22,13 @@ KERNEL survey survey_lanes(const columns *items, uint32_t first, uint32_t end, b
     for (uint32_t at = first; at < end; at += LANES) {
         vshape shapes = load_shapes(items, at, sized, dims), centers = shapes;
         vmask valid = m_first(end - at);
-        EACH_AXIS(axis, dims) {
-            valid = m_and(valid, m_and(v_le(least, shapes.low[axis]), v_le(shapes.high[axis], most)));
+        EACH_AXIS (axis, dims) {
+            valid =
+                m_and(valid, m_and(v_le(least, shapes.low[axis]), v_le(shapes.high[axis], most)));
             if (sized)
                 valid = m_and(valid, v_le(shapes.low[axis], shapes.high[axis]));
-            centers.low[axis] = centers.high[axis] = centers_of(&shapes, axis, sized && items->boxes);
+            centers.low[axis] = centers.high[axis] =
+                centers_of(&shapes, axis, sized && items->boxes);
         }
         if (sized) {
             valid = m_and(valid, m_and(v_le(v_set(0), shapes.radius), v_le(shapes.radius, most)));
@@ -51,7 +53,7 @@ KERNEL void read_strided(real *restrict to, cb_column from, uint32_t first, uint
     enum { BLOCK = 8 };
     size_t row = first;
     for (; row + BLOCK <= end; row += BLOCK)
-        UNROLLED for (size_t lane = 0; lane < BLOCK; lane++)
+        UNROLLED_FOR (size_t lane = 0; lane < BLOCK; lane++)
             to[row + lane] = (real)cb_read_real(&from, row + lane);
     for (; row < end; row++)
         to[row] = (real)cb_read_real(&from, row);
@@ -69,7 +71,8 @@ static void read_column(real *to, const cb_column *from, const uint32_t *layers,
             static const double nothing = 0;
             cb_column value = column;
             bool absent = layers && !layers[row];
-            value.base = absent ? (const char *)&nothing : column.base + (ptrdiff_t)row * column.stride;
+            value.base =
+                absent ? (const char *)&nothing : column.base + (ptrdiff_t)row * column.stride;
             to[row] = (real)cb_read_real(&value, 0) + (absent ? REAL_INFINITY : -(real)0);
         }
     } else if (from->stride == size) {
@@ -156,9 +159,11 @@ static closeby_status stage_input(closeby_index *index, store *staged, const cb_
         uint32_t row = 0;
         while (row < input->count && !cb_is_present(input, row))
             row++;
-        CB_TRY(cb_check_rows(input, row, MIN(row + 1, input->count), CLOSEBY_MAX_COORDINATE, message));
+        CB_TRY(
+            cb_check_rows(input, row, MIN(row + 1, input->count), CLOSEBY_MAX_COORDINATE, message));
     }
-    layout form = {input->shape, index->dims, {false, false, input->layers.base, input->meets.base}};
+    layout form = {
+        input->shape, index->dims, {false, false, input->layers.base, input->meets.base}};
     if (!store_reserve(staged, &index->heap, &form, input->count, 0))
         return cb_fail(message, CLOSEBY_ERROR_MEMORY, NULL);
     store_adopt(staged, form);

@@ -65,7 +65,7 @@ static void gather_slots(void *context, uint32_t first, uint32_t end, uint32_t w
     for (int column = 0; column < to->real_count; column++) {
         real *values = to->reals[column];
         const real *staged = from->reals[column];
-        UNROLLED for (size_t slot = first; slot < end; slot++)
+        UNROLLED_FOR (size_t slot = first; slot < end; slot++)
             values[slot] = staged[rows[slot] & ROW_MASK];
     }
     for (int word = LAYERS_WORD; word < MAX_WORDS; word++) {

@@ -83,8 +83,9 @@ static coding choose_coding(const builder *job, uint32_t first, uint32_t end)
             code.step = FIRST_ID_STEP + HIGHEST_BIT(varying) / dims;
         }
     }
-    int available = is_id_step(code.step) ? code.step - FIRST_ID_STEP + 1
-                    : code.cell.level == TOP_LEVEL ? 1 : code.cell.level - space->finest;
+    int available = is_id_step(code.step)          ? code.step - FIRST_ID_STEP + 1
+                    : code.cell.level == TOP_LEVEL ? 1
+                                                   : code.cell.level - space->finest;
     code.levels = MIN(HIGHEST_BIT(2 * (uint64_t)(end - first) - 1), 28) / width;
     code.levels = MAX(MIN(code.levels, available), 1);
     code.bits = code.levels * width;
@@ -96,7 +97,7 @@ KERNEL vuint spread_bits(vuint value, int dims)
 {
     static const uint32_t masks[2][4] = {{0x00FF00FF, 0x0F0F0F0F, 0x33333333, 0x55555555},
                                          {0x030000FF, 0x0300F00F, 0x030C30C3, 0x09249249}};
-    UNROLLED for (int round = 0; round < 4; round++) {
+    UNROLLED_FOR (int round = 0; round < 4; round++) {
         value = u_or(value, u_shift_left(value, (8 >> round) * (dims - 1)));
         value = u_and(value, u_set(masks[dims - 2][round]));
     }
@@ -113,17 +114,21 @@ static void number_cells(const frame *space, const coding *code, int axis, const
     double corner = code->cell.corner[axis];
     if (space->given) {
         for (uint32_t at = 0; at < count; at++)
-            numbers[at] = cell_number(framed(space, centers[at], axis), level) - cell_number(corner, level);
+            numbers[at] =
+                cell_number(framed(space, centers[at], axis), level) - cell_number(corner, level);
         return;
     }
     // Subtracting the corner is exact, except from the coordinates just below 0.
     double origin = corner < 0 && -corner <= power_of_two(code->cell.level) ? 0 : corner;
-    vreal per_unit = v_set((real)(1 / space->unit[axis])), scale = v_set((real)power_of_two(-level));
+    vreal per_unit = v_set((real)(1 / space->unit[axis])),
+          scale = v_set((real)power_of_two(-level));
     vuint bias = u_set(cell_number(origin - corner, level));
     for (uint32_t at = 0; at < count; at += LANES) {
         vreal framed_at = v_mul(v_load(centers + at), per_unit);
-        framed_at = v_select(v_lt(v_abs(framed_at), v_set((real)power_of_two(FINEST_LEVEL))), v_set(0), framed_at);
-        u_store(numbers + at, u_add(u_floor(v_mul(v_sub(framed_at, v_set((real)origin)), scale)), bias));
+        framed_at = v_select(v_lt(v_abs(framed_at), v_set((real)power_of_two(FINEST_LEVEL))),
+                             v_set(0), framed_at);
+        u_store(numbers + at,
+                u_add(u_floor(v_mul(v_sub(framed_at, v_set((real)origin)), scale)), bias));
     }
 }
 
@@ -145,8 +150,9 @@ KERNEL void code_centers(const builder *job, const coding *code, uint32_t first,
     }
     for (uint32_t at = 0; at < count; at += LANES) {
         vuint joined = u_set(0);
-        EACH_AXIS(axis, dims)
-            joined = u_or(joined, u_shift_left(spread_bits(u_load(numbers[axis] + at), dims), axis));
+        EACH_AXIS (axis, dims)
+            joined =
+                u_or(joined, u_shift_left(spread_bits(u_load(numbers[axis] + at), dims), axis));
         u_store(numbers[0] + at, joined);
     }
     memcpy(codes, numbers[0], count * sizeof *codes);
@@ -156,7 +162,8 @@ static uint32_t code_straddler(const place *item, const coding *code, int dims)
 {
     uint32_t bits = 0;
     for (int level = code->cell.level; level > code->cell.level - code->levels; level--)
-        bits = bits << (dims + 1) | (item->stop < level ? 1u << dims | child_at(item, 2 * level, dims) : 0);
+        bits = bits << (dims + 1) |
+               (item->stop < level ? 1u << dims | child_at(item, 2 * level, dims) : 0);
     return bits;
 }
 
@@ -177,7 +184,8 @@ static void code_entries(void *context, uint32_t first, uint32_t end, uint32_t w
     if (is_id_step(code->step)) {
         int shift = dims * (code->step - FIRST_ID_STEP + 1) - code->bits;
         for (uint32_t at = first; at < end; at++)
-            codes[at] = id_of_row(job->from->roster, job->order[at] & ROW_MASK) >> shift & ((1u << code->bits) - 1);
+            codes[at] = id_of_row(job->from->roster, job->order[at] & ROW_MASK) >> shift &
+                        ((1u << code->bits) - 1);
     } else if (job->bones->space.straddle) {
         for (uint32_t at = first; at < end; at++) {
             place item = place_of_entry(job, at);
@@ -197,7 +205,8 @@ static int step_after(const builder *job, const coding *code, int step)
 }
 
 /// Makes the nodes below an edge whose entries have the codes from `base` with `bits` to go.
-static void make_nodes(builder *job, const coding *code, uint32_t at, uint32_t base, int bits, int step)
+static void make_nodes(builder *job, const coding *code, uint32_t at, uint32_t base, int bits,
+                       int step)
 {
     int dims = job->from->dims;
     edge *edges = job->bones->edges.data;
@@ -230,7 +239,8 @@ static void make_nodes(builder *job, const coding *code, uint32_t at, uint32_t b
     }
     for (uint32_t child = 0; child < children; child++)
         if (edges[at + child].count > job->capacity)
-            make_nodes(job, code, at + child, base + (child << bits), bits, step_after(job, code, step));
+            make_nodes(job, code, at + child, base + (child << bits), bits,
+                       step_after(job, code, step));
 }
 
 static void split_crowded(builder *job, uint32_t at, const cb_workers *workers)
@@ -245,7 +255,8 @@ static void split_crowded(builder *job, uint32_t at, const cb_workers *workers)
         .keys = scratch_words(job->all, job->entries, 0) + leaf.first,
         .values = job->order + leaf.first,
         .sorted = job->order + leaf.first,
-        .starts = 1u << code.bits <= SMALL_TABLE ? small_table : job->table + 2 * (size_t)leaf.first,
+        .starts =
+            1u << code.bits <= SMALL_TABLE ? small_table : job->table + 2 * (size_t)leaf.first,
         .spare_keys = scratch_words(job->all, job->entries, 1) + leaf.first,
         .spare_values = scratch_words(job->all, job->entries, 2) + leaf.first,
     };
@@ -330,7 +341,8 @@ KERNEL void fit_lanes(const fitting *job, uint32_t first, uint32_t end, int dims
     for (uint32_t node = first; node < end; node++) {
         const edge *edges = edges_of(nodes) + (node << dims);
         if (node)
-            rules_of(nodes)[node].sample = place_in_slot(&nodes->now.space, job->items, edges[0].first);
+            rules_of(nodes)[node].sample =
+                place_in_slot(&nodes->now.space, job->items, edges[0].first);
         for (uint32_t child = 0; child < 1u << dims; child++) {
             if (edges[child].node)
                 continue;
@@ -376,7 +388,8 @@ static closeby_status tree_build(tree *nodes, stock *all, const source *from, ui
     do {
         if (!reserve_skeleton(&nodes->next, heap, room, dims, 0))
             return CLOSEBY_ERROR_MEMORY;
-        job.node_room = (uint32_t)MIN(nodes->next.rules.size / sizeof(fork_rule), nodes->next.edges.size / sizeof(edge) >> dims);
+        job.node_room = (uint32_t)MIN(nodes->next.rules.size / sizeof(fork_rule),
+                                      nodes->next.edges.size / sizeof(edge) >> dims);
         room = (uint64_t)job.node_room * 3 / 2;
     } while (!grow_skeleton(&job));
     // The two skeletons take turns, so both must have room before frames can settle.

@@ -12,13 +12,16 @@ static region child_region(const region *cell, uint32_t child, int dims)
 {
     region below = {{0}, cell->level - 1, false};
     for (int axis = 0; axis < dims; axis++)
-        below.corner[axis] = cell->corner[axis] + (child >> axis & 1 ? power_of_two(below.level) : 0);
+        below.corner[axis] =
+            cell->corner[axis] + (child >> axis & 1 ? power_of_two(below.level) : 0);
     return below;
 }
 
-static closeby_cell tree_cell(const frame *space, const region *root, const region *cell, uint32_t count, bool leaf)
+static closeby_cell tree_cell(const frame *space, const region *root, const region *cell,
+                              uint32_t count, bool leaf)
 {
-    closeby_cell seen = {.depth = (uint32_t)MAX(root->level - cell->level, 0), .count = count, .leaf = leaf};
+    closeby_cell seen = {
+        .depth = (uint32_t)MAX(root->level - cell->level, 0), .count = count, .leaf = leaf};
     for (int axis = 0; axis < space->dims; axis++) {
         seen.min[axis] = unframed(space, cell->corner[axis], axis);
         seen.max[axis] = unframed(space, cell->corner[axis] + power_of_two(cell->level), axis);
@@ -66,20 +69,23 @@ static void tour_cells(const cell_tour *tour, uint32_t at, const region *cell, u
         region below = child_region(cell, child, dims);
         if (!chain)
             tour_cells(tour, first + child, &below, 0);
-        else if (child == child_at(&rule->sample, 2 * (cell->centered ? TOP_LEVEL : cell->level), dims))
+        else if (child ==
+                 child_at(&rule->sample, 2 * (cell->centered ? TOP_LEVEL : cell->level), dims))
             tour_cells(tour, at, &below, 0);
         else
             show_cell(tour, &below, 0, true);
     }
 }
 
-static void tree_visit_cells(const tree *nodes, const closeby_options *options, cb_cell_visitor *visit, void *context)
+static void tree_visit_cells(const tree *nodes, const closeby_options *options,
+                             cb_cell_visitor *visit, void *context)
 {
     cell_tour tour = {nodes, tree_root(nodes, options), visit, context};
     tour_cells(&tour, 0, &tour.root, 0);
 }
 
-OUTLINE void trace_edge(const tree *nodes, const closeby_options *options, closeby_trace *trace, uint32_t at)
+OUTLINE void trace_edge(const tree *nodes, const closeby_options *options, closeby_trace *trace,
+                        uint32_t at)
 {
     closeby_cell *seen = trace_cell(trace);
     if (!seen)

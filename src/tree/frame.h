@@ -21,7 +21,8 @@ static bool root_holds(const skeleton *bones, const bounds *box)
     for (int axis = 0; axis < bones->space.dims; axis++) {
         double corner = bones->root.corner[axis];
         if (framed(&bones->space, box->low[axis], axis) < corner ||
-            framed(&bones->space, box->high[axis], axis) >= corner + power_of_two(bones->root.level))
+            framed(&bones->space, box->high[axis], axis) >=
+                corner + power_of_two(bones->root.level))
             return false;
     }
     return true;
@@ -58,10 +59,15 @@ static void choose_frame(skeleton *bones, const source *from, const double *stre
     }
     frame *space = &bones->space;
     bool sized = from->items->boxes || from->items->radius;
-    *space = (frame){.given = side > 0, .finest = FINEST_LEVEL, .dims = dims, .straddle = sized ? options->straddle : 0};
+    *space = (frame){.given = side > 0,
+                     .finest = FINEST_LEVEL,
+                     .dims = dims,
+                     .straddle = sized ? options->straddle : 0};
     for (int axis = 0; axis < dims; axis++) {
         space->origin[axis] = space->given ? low[axis] : 0;
-        space->unit[axis] = !space->given ? stretch[axis] : high[axis] > low[axis] ? high[axis] - low[axis] : side;
+        space->unit[axis] = !space->given            ? stretch[axis]
+                            : high[axis] > low[axis] ? high[axis] - low[axis]
+                                                     : side;
         if (options->min_cell_size > 0) {
             int level = level_above(options->min_cell_size / space->unit[axis] * (1 - DBL_EPSILON));
             space->finest = MAX(space->finest, MIN(level, TOP_LEVEL - 1));

@@ -20,8 +20,8 @@ enum {
 
 typedef struct frame {
     double origin[3], unit[3];
-    bool given;  ///< By bounds, which become the cell from 0 to 1. Otherwise it only scales exactly.
-    int finest;  ///< The level at which every item stays.
+    bool given; ///< By bounds, which become the cell from 0 to 1. Otherwise it only scales exactly.
+    int finest; ///< The level at which every item stays.
     uint32_t straddle;
     int dims;
 } frame;
@@ -144,7 +144,9 @@ KERNEL uint32_t child_at(const place *item, int step, int dims)
         return item->stop < level;
     uint32_t child = 0;
     for (int axis = 0; axis < dims; axis++)
-        child |= (level == TOP_LEVEL ? item->at[axis] >= 0 : cell_number(item->at[axis], level - 1) & 1) << axis;
+        child |=
+            (level == TOP_LEVEL ? item->at[axis] >= 0 : cell_number(item->at[axis], level - 1) & 1)
+            << axis;
     return child;
 }
 
@@ -155,10 +157,12 @@ static region region_round(const double *low, const double *high, int dims)
     if (cell.level == TOP_LEVEL) {
         int half = FINEST_LEVEL;
         for (int axis = 0; axis < dims; axis++) {
-            int below = common_level(MIN(low[axis], -DBL_MIN), -DBL_MIN), above = level_above(MAX(high[axis], 0));
+            int below = common_level(MIN(low[axis], -DBL_MIN), -DBL_MIN),
+                above = level_above(MAX(high[axis], 0));
             half = MAX(half, MAX(below, above));
         }
-        return (region){{-power_of_two(half), -power_of_two(half), -power_of_two(half)}, half + 1, true};
+        return (region){
+            {-power_of_two(half), -power_of_two(half), -power_of_two(half)}, half + 1, true};
     }
     for (int axis = 0; axis < dims; axis++)
         cell.corner[axis] = corner_at(low[axis], cell.level);
@@ -179,7 +183,8 @@ static cutting cut_item(const frame *space, const columns *items, uint32_t slot)
     for (int axis = 0; axis < space->dims; axis++) {
         cut.low[axis] = framed(space, cut.box.low[axis], axis);
         cut.high[axis] = framed(space, cut.box.high[axis], axis);
-        int level = level_above(((double)cut.box.high[axis] - cut.box.low[axis]) / space->unit[axis]);
+        int level =
+            level_above(((double)cut.box.high[axis] - cut.box.low[axis]) / space->unit[axis]);
         cut.level = MIN(MAX(cut.level, level), TOP_LEVEL - 1);
     }
     for (int axis = 0; axis < space->dims; axis++)
@@ -193,7 +198,8 @@ static bounds piece_bounds(const frame *space, const cutting *cut, uint32_t piec
     for (uint32_t rest = cut->axes; rest; rest &= rest - 1) {
         int axis = (int)LOWEST_BIT(rest);
         double border = unframed(space, corner_at(cut->high[axis], cut->level), axis);
-        (piece >> axis & 1 ? box.low : box.high)[axis] = (real)MAX(MIN(border, box.high[axis]), box.low[axis]);
+        (piece >> axis & 1 ? box.low : box.high)[axis] =
+            (real)MAX(MIN(border, box.high[axis]), box.low[axis]);
     }
     return box;
 }
@@ -204,7 +210,8 @@ KERNEL uint32_t next_piece(uint32_t piece, uint32_t axes)
     return (piece - axes) & axes;
 }
 
-OUTLINE void place_straddler(const frame *space, const columns *items, uint32_t slot, uint32_t piece, place *item)
+OUTLINE void place_straddler(const frame *space, const columns *items, uint32_t slot,
+                             uint32_t piece, place *item)
 {
     cutting cut = cut_item(space, items, slot);
     item->stop = cut.level;
@@ -216,7 +223,8 @@ OUTLINE void place_straddler(const frame *space, const columns *items, uint32_t 
         item->at[axis] = piece >> axis & 1 ? cut.high[axis] : cut.low[axis];
 }
 
-KERNEL place place_of(const frame *space, const columns *items, uint32_t slot, uint32_t piece, uint32_t id)
+KERNEL place place_of(const frame *space, const columns *items, uint32_t slot, uint32_t piece,
+                      uint32_t id)
 {
     place item = {{0}, space->finest, id};
     for (int axis = 0; axis < space->dims; axis++)

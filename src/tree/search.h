@@ -8,14 +8,16 @@ static uint32_t sift_pieces(const probe *query, probe_kind kind, uint32_t at, ui
     const frame *space = query->sift_context;
     uint32_t reporting = 0;
     for (; lanes; lanes &= lanes - 1) {
-        uint32_t slot = at + LOWEST_BIT(lanes), row = query->items->row[slot], chosen = 0, piece = 0;
+        uint32_t slot = at + LOWEST_BIT(lanes), row = query->items->row[slot], chosen = 0,
+                 piece = 0;
         cutting cut = cut_item(space, query->items, slot);
         real least = REAL_INFINITY;
         while (kind != REGION && cut.axes) {
             bounds box = piece_bounds(space, &cut, piece);
             vshape boxes = repeat_bounds(box.low, box.high, space->dims);
             vreal key;
-            if (m_bits(probe_reaches(query, kind, &boxes, m_first(1), &key, space->dims)) && v_lane(key, 0) < least) {
+            if (m_bits(probe_reaches(query, kind, &boxes, m_first(1), &key, space->dims)) &&
+                v_lane(key, 0) < least) {
                 least = v_lane(key, 0);
                 chosen = piece;
             }
@@ -34,8 +36,9 @@ KERNEL void cover_whole_items(const tree *nodes, uint32_t node, vshape *boxes, i
     const fork_rule *rule = &rules_of(nodes)[node];
     int level = is_id_step(rule->step) ? rule->sample.stop : level_of_step(rule->step);
     vmask live = live_lanes(boxes);
-    EACH_AXIS(axis, dims) {
-        double size = level < TOP_LEVEL - 1 ? power_of_two(level) * nodes->now.space.unit[axis] : 1e19;
+    EACH_AXIS (axis, dims) {
+        double size =
+            level < TOP_LEVEL - 1 ? power_of_two(level) * nodes->now.space.unit[axis] : 1e19;
         vreal grown = v_set(padded((real)MIN(size, 1e19)));
         boxes->low[axis] = v_select(live, v_sub(boxes->low[axis], grown), boxes->low[axis]);
         boxes->high[axis] = v_select(live, v_add(boxes->high[axis], grown), boxes->high[axis]);
@@ -43,10 +46,11 @@ KERNEL void cover_whole_items(const tree *nodes, uint32_t node, vshape *boxes, i
 }
 
 /// Returns the children that the probe reaches. `keys`, if wanted, gets infinity for the others.
-KERNEL uint32_t open_node(const tree *nodes, const probe *query, probe_kind kind, uint32_t node, real *keys, int dims)
+KERNEL uint32_t open_node(const tree *nodes, const probe *query, probe_kind kind, uint32_t node,
+                          real *keys, int dims)
 {
     uint32_t reached = 0;
-    UNROLLED for (uint32_t child = 0; child < 1u << dims; child += LANES) {
+    UNROLLED_FOR (uint32_t child = 0; child < 1u << dims; child += LANES) {
         uint32_t at = node << dims | child;
         vshape boxes = load_edge_boxes(nodes, at, dims);
         if ((kind == REGION || kind == TILE) && UNLIKELY(has_pieces(nodes)))
@@ -66,7 +70,8 @@ KERNEL uint32_t open_node(const tree *nodes, const probe *query, probe_kind kind
 }
 
 /// The last word on an edge that was reached. Returns its node, or 0 if that is all.
-KERNEL uint32_t enter_edge(const tree *nodes, const closeby_options *options, probe *query, probe_kind kind, uint32_t at, int dims)
+KERNEL uint32_t enter_edge(const tree *nodes, const closeby_options *options, probe *query,
+                           probe_kind kind, uint32_t at, int dims)
 {
     edge below = edges_of(nodes)[at];
     if (kind == TILE && at && !has_pieces(nodes)) {
@@ -83,7 +88,8 @@ KERNEL uint32_t enter_edge(const tree *nodes, const closeby_options *options, pr
 }
 
 /// Visits leaves in the order of their slots.
-KERNEL void search_in_order(const tree *nodes, const closeby_options *options, probe *query, probe_kind kind, int dims)
+KERNEL void search_in_order(const tree *nodes, const closeby_options *options, probe *query,
+                            probe_kind kind, int dims)
 {
     struct {
         uint32_t first_edge, waiting;
@@ -117,7 +123,7 @@ KERNEL void search_in_order(const tree *nodes, const closeby_options *options, p
 KERNEL uint32_t nearest_child(const real *keys, int dims)
 {
     real_bits least = (real_bits)-1;
-    UNROLLED for (uint32_t child = 0; child < 1u << dims; child++) {
+    UNROLLED_FOR (uint32_t child = 0; child < 1u << dims; child++) {
         real_bits bits;
         memcpy(&bits, keys + child, sizeof bits);
         bits = (bits & ~(real_bits)7) | child;
@@ -127,7 +133,8 @@ KERNEL uint32_t nearest_child(const real *keys, int dims)
 }
 
 /// Visits the nearest leaves first, so that the limit shrinks early.
-KERNEL void search_by_key(const tree *nodes, const closeby_options *options, probe *query, probe_kind kind, int dims)
+KERNEL void search_by_key(const tree *nodes, const closeby_options *options, probe *query,
+                          probe_kind kind, int dims)
 {
     struct {
         uint32_t first_edge, waiting;
@@ -151,8 +158,10 @@ KERNEL void search_by_key(const tree *nodes, const closeby_options *options, pro
             first_edge = stack[height].first_edge;
             waiting = stack[height].waiting;
             uint32_t in_reach = 0;
-            UNROLLED for (uint32_t child = 0; child < 1u << dims; child += LANES)
-                in_reach |= m_bits(v_le(v_load(all_keys + (height << dims) + child), v_set(query->box_limit))) << child;
+            UNROLLED_FOR (uint32_t child = 0; child < 1u << dims; child += LANES)
+                in_reach |= m_bits(v_le(v_load(all_keys + (height << dims) + child),
+                                        v_set(query->box_limit)))
+                            << child;
             waiting &= in_reach;
         }
         real *keys = all_keys + (height << dims);
@@ -160,8 +169,10 @@ KERNEL void search_by_key(const tree *nodes, const closeby_options *options, pro
         real key = keys[child];
         keys[child] = REAL_INFINITY;
         waiting &= ~(1u << child);
-        bool outranked = key > query->box_limit ||
-                         (UNLIKELY(key >= query->tie_limit) && ((const uint32_t *)nodes->least_ids.data)[first_edge + child] > query->last_id);
+        bool outranked =
+            key > query->box_limit ||
+            (UNLIKELY(key >= query->tie_limit) &&
+             ((const uint32_t *)nodes->least_ids.data)[first_edge + child] > query->last_id);
         node = outranked ? 0 : enter_edge(nodes, options, query, kind, first_edge + child, dims);
     }
 }
@@ -182,7 +193,8 @@ DEFINE_SEARCHER(search_nearest, search_by_key, NEAR)
 DEFINE_SEARCHER(search_along_ray, search_by_key, RAY)
 DEFINE_SEARCHER(search_nearest_to_tile, search_by_key, TILE)
 
-KERNEL void tree_search(const tree *nodes, const closeby_options *options, probe *query, probe_kind kind, bool by_key)
+KERNEL void tree_search(const tree *nodes, const closeby_options *options, probe *query,
+                        probe_kind kind, bool by_key)
 {
     query->sift = has_pieces(nodes) ? sift_pieces : NULL;
     query->sift_context = &nodes->now.space;

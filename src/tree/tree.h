@@ -27,8 +27,8 @@ typedef struct tree {
     skeleton now, next;
     uint32_t capacity;
     uint32_t free_node;
-    cb_buffer boxes;     ///< For each node and axis, its edges' low sides and then their high sides.
-    cb_buffer layers;    ///< The union below each edge.
+    cb_buffer boxes;  ///< For each node and axis, its edges' low sides and then their high sides.
+    cb_buffer layers; ///< The union below each edge.
     cb_buffer least_ids; ///< No id below an edge is smaller.
     cb_buffer leaf_of_row;
     cb_buffer order, table; ///< A build's scratch.
@@ -54,13 +54,14 @@ KERNEL bool has_pieces(const tree *nodes)
 KERNEL real *side_of(const tree *nodes, uint32_t at, int axis, int dims)
 {
     size_t node = at >> dims;
-    return (real *)nodes->boxes.data + (((node * dims + axis) * 2) << dims) + (at & ((1u << dims) - 1));
+    return (real *)nodes->boxes.data + (((node * dims + axis) * 2) << dims) +
+           (at & ((1u << dims) - 1));
 }
 
 KERNEL vshape load_edge_boxes(const tree *nodes, uint32_t at, int dims)
 {
     vshape boxes = repeat_bounds(NO_BOUNDS.low, NO_BOUNDS.high, 0);
-    EACH_AXIS(axis, dims) {
+    EACH_AXIS (axis, dims) {
         boxes.low[axis] = v_load(side_of(nodes, at, axis, dims));
         boxes.high[axis] = v_load(side_of(nodes, at, axis, dims) + (1 << dims));
     }
@@ -77,7 +78,7 @@ KERNEL summary summary_of(const tree *nodes, uint32_t at, int dims)
 {
     summary below = {.layers = ((uint32_t *)nodes->layers.data)[at],
                      .least_id = ((uint32_t *)nodes->least_ids.data)[at]};
-    EACH_AXIS(axis, dims) {
+    EACH_AXIS (axis, dims) {
         below.box.low[axis] = side_of(nodes, at, axis, dims)[0];
         below.box.high[axis] = side_of(nodes, at, axis, dims)[1 << dims];
     }
@@ -88,13 +89,14 @@ KERNEL void set_summary(const tree *nodes, uint32_t at, const summary *below, in
 {
     ((uint32_t *)nodes->layers.data)[at] = below->layers;
     ((uint32_t *)nodes->least_ids.data)[at] = below->least_id;
-    EACH_AXIS(axis, dims) {
+    EACH_AXIS (axis, dims) {
         side_of(nodes, at, axis, dims)[0] = below->box.low[axis];
         side_of(nodes, at, axis, dims)[1 << dims] = below->box.high[axis];
     }
 }
 
-OUTLINE bounds bounds_of_pieces(const frame *space, const columns *items, uint32_t first, uint32_t end)
+OUTLINE bounds bounds_of_pieces(const frame *space, const columns *items, uint32_t first,
+                                uint32_t end)
 {
     bounds box = NO_BOUNDS;
     for (uint32_t slot = first; slot < end; slot++) {
@@ -111,7 +113,8 @@ KERNEL summary summarize_leaf(const tree *nodes, const columns *items, uint32_t 
     vshape hull = repeat_bounds(NO_BOUNDS.low, NO_BOUNDS.high, dims);
     uint32_t slot = first;
     do {
-        vshape boxes = boxes_round(load_shapes(items, slot, true, dims), items->radius != NULL, dims);
+        vshape boxes =
+            boxes_round(load_shapes(items, slot, true, dims), items->radius != NULL, dims);
         widen_lanes(&hull, &boxes, m_first(end - slot), dims);
     } while ((slot += LANES) < end);
     summary below = {bounds_of_lanes(&hull, dims), items->layers ? 0 : UINT32_MAX, 0};
@@ -131,7 +134,7 @@ KERNEL summary summarize_leaf(const tree *nodes, const columns *items, uint32_t 
 KERNEL summary summarize_node(const tree *nodes, uint32_t node, int dims)
 {
     summary all = summary_of(nodes, node << dims, dims);
-    UNROLLED for (uint32_t child = 1; child < 1u << dims; child++) {
+    UNROLLED_FOR (uint32_t child = 1; child < 1u << dims; child++) {
         summary below = summary_of(nodes, node << dims | child, dims);
         widen_bounds(&all.box, &below.box, dims);
         all.layers |= below.layers;
@@ -145,11 +148,13 @@ KERNEL bool refit_lanes(const tree *nodes, const columns *items, uint32_t at, in
 {
     uint32_t node = edges_of(nodes)[at].node;
     summary old = summary_of(nodes, at, dims);
-    summary below = node ? summarize_node(nodes, node, dims) : summarize_leaf(nodes, items, at, dims);
+    summary below =
+        node ? summarize_node(nodes, node, dims) : summarize_leaf(nodes, items, at, dims);
     set_summary(nodes, at, &below, dims);
     bool changed = (old.layers != below.layers) | (old.least_id != below.least_id);
-    EACH_AXIS(axis, dims)
-        changed |= (old.box.low[axis] != below.box.low[axis]) | (old.box.high[axis] != below.box.high[axis]);
+    EACH_AXIS (axis, dims)
+        changed |= (old.box.low[axis] != below.box.low[axis]) |
+                   (old.box.high[axis] != below.box.high[axis]);
     return changed;
 }
 
@@ -175,9 +180,9 @@ static bool reserve_summaries(tree *nodes, cb_heap *heap, uint64_t count, int di
 
 static void tree_free(tree *nodes, cb_heap *heap)
 {
-    cb_buffer *buffers[] = {&nodes->now.edges,   &nodes->now.rules, &nodes->next.edges,
-                            &nodes->next.rules,  &nodes->boxes,     &nodes->layers,
-                            &nodes->least_ids,   &nodes->order,     &nodes->table,
+    cb_buffer *buffers[] = {&nodes->now.edges,  &nodes->now.rules, &nodes->next.edges,
+                            &nodes->next.rules, &nodes->boxes,     &nodes->layers,
+                            &nodes->least_ids,  &nodes->order,     &nodes->table,
                             &nodes->leaf_of_row};
     for (size_t at = 0; at < sizeof buffers / sizeof(cb_buffer *); at++)
         cb_buffer_free(heap, buffers[at]);

@@ -66,7 +66,8 @@ static void pack_items(const stock *all, uint32_t to, uint32_t from, uint32_t co
 }
 
 /// Moves the borders below an edge as the items have moved, or else packs the leaves there.
-static void follow_spreading(const tree *nodes, const stock *all, const spreading *moved, uint32_t at, bool packing)
+static void follow_spreading(const tree *nodes, const stock *all, const spreading *moved,
+                             uint32_t at, bool packing)
 {
     edge *below = &edges_of(nodes)[at];
     if (below->end < moved->first || below->first > moved->end)
@@ -137,7 +138,8 @@ static void split_leaf(tree *nodes, const stock *all, uint32_t at)
         int parting = parting_step(&sample, &other, space->dims);
         step = MAX(step, parting);
     }
-    uint32_t *chosen = (uint32_t *)all->scratch.data, first_edge = add_node(nodes, at, &sample, step);
+    uint32_t *chosen = (uint32_t *)all->scratch.data,
+             first_edge = add_node(nodes, at, &sample, step);
     for (uint32_t slot = leaf.first; slot < end; slot++) {
         place item = place_in_slot(space, items, slot);
         chosen[slot] = child_at(&item, step, space->dims);
@@ -152,7 +154,8 @@ static void split_leaf(tree *nodes, const stock *all, uint32_t at)
                 swap_slots(all, slot, next);
             next++;
         }
-        edges[first_edge + child] = (edge){first, child + 1 < children ? next : leaf.end, next - first, 0};
+        edges[first_edge + child] =
+            (edge){first, child + 1 < children ? next : leaf.end, next - first, 0};
         link_leaf(nodes, items, first_edge + child);
         refit(nodes, items, first_edge + child);
     }

@@ -3,7 +3,8 @@
 enum { DEFAULT_CAPACITY_2D = 32, DEFAULT_CAPACITY_3D = 48 };
 
 /// `growing` tells that items are being added, and more may follow.
-static closeby_status build_staged(closeby_index *index, const cb_roster *roster, const survey *staged, cb_purpose purpose, bool growing)
+static closeby_status build_staged(closeby_index *index, const cb_roster *roster,
+                                   const survey *staged, cb_purpose purpose, bool growing)
 {
     part *whole = index->part;
     stock *all = &whole->stock;
@@ -15,7 +16,8 @@ static closeby_status build_staged(closeby_index *index, const cb_roster *roster
     if (chosen.structure == CLOSEBY_TREE) {
         uint32_t capacity = index->dims == 2 ? DEFAULT_CAPACITY_2D : DEFAULT_CAPACITY_3D;
         choose_frame(&whole->tree.next, &from, chosen.stretch, growing);
-        status = tree_build(&whole->tree, all, &from, index->options.capacity ? index->options.capacity : capacity);
+        status = tree_build(&whole->tree, all, &from,
+                            index->options.capacity ? index->options.capacity : capacity);
     } else if (chosen.structure == CLOSEBY_GRID) {
         status = grid_build(&whole->grid, all, &from, chosen.cell_size, chosen.half_size);
     } else {

@@ -40,7 +40,8 @@ static closeby_status rebuild(const editing *job)
     }
     survey all_staged;
     stage_and_survey(index, &all->staged, NULL, rows, &all_staged);
-    return build_staged(index, &index->roster, &all_staged, job->whole->purpose, job->edit == CB_INSERT || job->count < rows / 2);
+    return build_staged(index, &index->roster, &all_staged, job->whole->purpose,
+                        job->edit == CB_INSERT || job->count < rows / 2);
 }
 
 static bool should_rebuild(const editing *job)
@@ -52,10 +53,12 @@ static bool should_rebuild(const editing *job)
     uint64_t items = job->index->roster.items;
     if (job->form.shape != form->shape || memcmp(job->form.has, form->has, sizeof form->has) != 0)
         return true;
-    if ((job->count > SMALL_BATCH && job->count > items / REBUILD_SHARE) || all->slots > 4 * (uint64_t)all->entries + 1024)
+    if ((job->count > SMALL_BATCH && job->count > items / REBUILD_SHARE) ||
+        all->slots > 4 * (uint64_t)all->entries + 1024)
         return true;
     if (whole->structure == CLOSEBY_TREE)
-        return whole->options->max_depth && job->survey.valid && !root_holds(&whole->tree.now, &job->survey.centers);
+        return whole->options->max_depth && job->survey.valid &&
+               !root_holds(&whole->tree.now, &job->survey.centers);
     if (whole->structure == CLOSEBY_SCAN)
         return !requested_structure(whole->options) && items > MAX_SCANNED_ITEMS;
     return items > 2 * (uint64_t)whole->planned_items + 8 || whole->strain > MAX_COMPANY * items;
@@ -69,12 +72,16 @@ static bool prepare_patches(const editing *job)
     tree *nodes = &whole->tree;
     cb_heap *heap = &job->index->heap;
     int dims = job->index->dims;
-    uint64_t arriving = job->edit == CB_REMOVE ? 0 : (uint64_t)job->count << (is_cut_in_pieces(whole) ? dims : 0);
-    uint64_t entries = all->entries + (job->edit == CB_MOVE && !is_cut_in_pieces(whole) ? 0 : arriving);
+    uint64_t arriving =
+        job->edit == CB_REMOVE ? 0 : (uint64_t)job->count << (is_cut_in_pieces(whole) ? dims : 0);
+    uint64_t entries =
+        all->entries + (job->edit == CB_MOVE && !is_cut_in_pieces(whole) ? 0 : arriving);
     uint64_t slots = whole->structure == CLOSEBY_SCAN ? entries
-                     : arriving ? slots_wanted(all, entries, job->edit == CB_INSERT) : 0;
+                     : arriving ? slots_wanted(all, entries, job->edit == CB_INSERT)
+                                : 0;
     uint64_t row_bytes = (uint64_t)job->index->roster.rows * sizeof(uint32_t);
-    if (slots > INT32_MAX || (slots > all->slots && !stock_reserve(all, heap, &all->kept.layout, (uint32_t)slots)) ||
+    if (slots > INT32_MAX ||
+        (slots > all->slots && !stock_reserve(all, heap, &all->kept.layout, (uint32_t)slots)) ||
         !cb_reserve(heap, &all->slot_of_row, row_bytes, SIZE_MAX))
         return false;
     if (whole->structure == CLOSEBY_TREE &&
@@ -132,7 +139,10 @@ static void add_item(const editing *job, uint32_t at, tags item)
         uint32_t key = item_key(cells, job->edits, at, dims);
         uint32_t crowding = cells->starts[key + 1] - cells->starts[key];
         // Every query reads the oversize items, and a grid that was asked for can only grow.
-        whole->strain += key == cells->size ? 4 * MAX_COMPANY : MIN(crowding, requested_structure(whole->options) ? MAX_COMPANY : UINT32_MAX);
+        whole->strain +=
+            key == cells->size
+                ? 4 * MAX_COMPANY
+                : MIN(crowding, requested_structure(whole->options) ? MAX_COMPANY : UINT32_MAX);
         grid_notice(cells, job->edits, at, dims);
         fill_slot(job, grid_admit(cells, all, key), at, &item);
     } else {
@@ -231,13 +241,19 @@ static void patch(const editing *job, uint32_t at)
 static closeby_status engine_edit(closeby_index *index, cb_edit edit, const cb_input *input)
 {
     part *whole = index->part;
-    editing job = {index, whole, edit, input->count, index->edited_rows.data, &whole->edits.items,
+    editing job = {index,
+                   whole,
+                   edit,
+                   input->count,
+                   index->edited_rows.data,
+                   &whole->edits.items,
                    .form = whole->stock.kept.layout};
     if (!input->count)
         return CLOSEBY_OK;
     if (edit != CB_REMOVE) {
         if (input->shape != job.form.shape && whole->stock.entries)
-            return cb_fail(&index->message, CLOSEBY_ERROR_MISMATCH, "an index holds one shape: points, boxes or spheres");
+            return cb_fail(&index->message, CLOSEBY_ERROR_MISMATCH,
+                           "an index holds one shape: points, boxes or spheres");
         CB_TRY(stage_input(index, &whole->edits, input, &job.survey));
     }
     if (edit == CB_INSERT) {

@@ -25,12 +25,14 @@ typedef struct sample {
 static sample take_sample(const source *from, const stock *all)
 {
     uint32_t rows = from->roster->rows;
-    uint32_t wanted = MIN((uint32_t)(2 * sqrt(from->survey.valid) * rows / from->survey.valid), rows / 2 + 1);
+    uint32_t wanted =
+        MIN((uint32_t)(2 * sqrt(from->survey.valid) * rows / from->survey.valid), rows / 2 + 1);
     sample picked = {from, all->scratch.data, 0, NULL, 1};
     uint32_t stretch = rows / wanted, most = rows / 4 + 16, random = 0;
     for (uint32_t at = 0; at < wanted && picked.count < most; at++) {
         random = random * 0x2C9277B5u + 0xAC564B05u;
-        uint32_t row = (uint32_t)((uint64_t)at * rows / wanted + ((uint64_t)random * stretch >> 32));
+        uint32_t row =
+            (uint32_t)((uint64_t)at * rows / wanted + ((uint64_t)random * stretch >> 32));
         picked.rows[picked.count] = row;
         picked.count += !is_hole(from->items, row);
     }
@@ -54,7 +56,8 @@ static double estimate_company(const sample *picked, double cell_size, bool by_k
         int64_t cell[3];
         item_cell(&cells, from->items, picked->rows[at], cell, from->dims);
         uint64_t mixed = by_key ? key_of(&cells, cell, from->dims)
-                                : (uint64_t)cell[0] + (uint64_t)cell[1] * 0xD1B54A32D192ED03u + (uint64_t)cell[2] * 0x8CB92BA72F3D8DD7u;
+                                : (uint64_t)cell[0] + (uint64_t)cell[1] * 0xD1B54A32D192ED03u +
+                                      (uint64_t)cell[2] * 0x8CB92BA72F3D8DD7u;
         uint32_t tag = (uint32_t)((mixed ^ mixed >> 32) * 0x9E3779B97F4A7C15u >> 32);
         uint32_t entry = tag >> (32 - picked->table_bits);
         while (counts[entry] && tags[entry] != tag)
@@ -97,7 +100,8 @@ static double widen_lonely_cells(const sample *picked, double cell_size)
     double roomy = size_for_cells(picked->from, 2.0 * picked->from->survey.valid);
     if (roomy <= cell_size || estimate_company(picked, roomy, false) < 4)
         return MAX(roomy, cell_size);
-    for (double size = 4 * cell_size; size < roomy; size = MAX(2 * cell_size, sqrt(cell_size * roomy))) {
+    for (double size = 4 * cell_size; size < roomy;
+         size = MAX(2 * cell_size, sqrt(cell_size * roomy))) {
         *(estimate_company(picked, size, false) < 4 ? &cell_size : &roomy) = size;
         if (roomy <= 4 * cell_size)
             break;
@@ -131,24 +135,28 @@ static bool measure_sizes(const sample *picked, plan *chosen)
     shortest = MAX(shortest, size_for_cells(from, from->survey.valid) / 64);
     for (int axis = 0; axis < from->dims; axis++) {
         int level = level_above(sides[axis] / MAX(picked->count, 1) / shortest) - 1;
-        chosen->stretch[axis] = level > 3 && !from->index->options.min_cell_size ? power_of_two(MIN(level, 40)) : 1;
+        chosen->stretch[axis] =
+            level > 3 && !from->index->options.min_cell_size ? power_of_two(MIN(level, 40)) : 1;
     }
     return from->survey.half_size * (double)picked->count <= total;
 }
 
-static void choose_cell_size(const sample *picked, cb_purpose purpose, bool fixed_structure, plan *chosen)
+static void choose_cell_size(const sample *picked, cb_purpose purpose, bool fixed_structure,
+                             plan *chosen)
 {
     const source *from = picked->from;
     double wanted = from->dims == 2 ? 1.5 : 2.0;
     double size = purpose.radius + 2.0 * chosen->half_size;
     if (purpose.within && size > 0) {
         // A grid that was asked for keeps the hint, unless a lattice makes its cells share keys.
-        if (is_hashed_at(from, size) && (!fixed_structure || estimate_company(picked, size, true) > MAX_COMPANY))
+        if (is_hashed_at(from, size) &&
+            (!fixed_structure || estimate_company(picked, size, true) > MAX_COMPANY))
             size = widen_lonely_cells(picked, size);
     } else {
         size = MAX(size, size_for_cells(from, from->survey.valid / wanted));
         double smaller = size;
-        for (int round = 0; fixed_structure && round < 32 && smaller > 2.0 * chosen->half_size; round++, smaller /= 2)
+        for (int round = 0; fixed_structure && round < 32 && smaller > 2.0 * chosen->half_size;
+             round++, smaller /= 2)
             if (estimate_company(picked, smaller, false) < 8 * wanted) {
                 size = smaller;
                 break;
@@ -171,7 +179,8 @@ static bool has_rare_layer(const sample *picked)
     }
     vuint used = u_set(0);
     for (uint32_t row = 0; row < rows; row += LANES) {
-        vmask live = m_and(m_first(rows - row), v_lt(v_load(items->low[0] + row), v_set(REAL_INFINITY)));
+        vmask live =
+            m_and(m_first(rows - row), v_lt(v_load(items->low[0] + row), v_set(REAL_INFINITY)));
         used = u_or(used, u_select(live, u_load(items->layers + row), u_set(0)));
     }
     u_store(lanes, used);
@@ -195,7 +204,8 @@ static uint32_t requested_structure(const closeby_options *options)
         return options->structure;
     if (options->cell_size > 0)
         return CLOSEBY_GRID;
-    bool tuned = options->capacity || options->max_depth || options->min_cell_size > 0 || options->straddle;
+    bool tuned =
+        options->capacity || options->max_depth || options->min_cell_size > 0 || options->straddle;
     return tuned && options->structure == CLOSEBY_AUTO ? CLOSEBY_TREE : CLOSEBY_AUTO;
 }
 
@@ -204,7 +214,9 @@ static plan make_plan(const source *from, const stock *all, cb_purpose purpose)
     const closeby_options *options = &from->index->options;
     uint32_t requested = requested_structure(options), count = from->survey.valid;
     bool sized = from->items->boxes || from->items->radius;
-    plan chosen = {.cell_size = options->cell_size > 0 ? options->cell_size : purpose.radius > 0 ? purpose.radius : 1,
+    plan chosen = {.cell_size = options->cell_size > 0 ? options->cell_size
+                                : purpose.radius > 0   ? purpose.radius
+                                                       : 1,
                    .stretch = {1, 1, 1}};
     const char *asked = "the options ask for it";
     if (!requested && count <= MAX_SCANNED_ITEMS)
@@ -217,7 +229,9 @@ static plan make_plan(const source *from, const stock *all, cb_purpose purpose)
     if (requested == CLOSEBY_TREE)
         return choose(chosen, requested, asked);
     if (!requested && sized && !(alike && purpose.within))
-        return choose(chosen, CLOSEBY_TREE, alike ? "the items have size, and there is no radius hint" : "the items differ in size");
+        return choose(chosen, CLOSEBY_TREE,
+                      alike ? "the items have size, and there is no radius hint"
+                            : "the items differ in size");
     if (!(options->cell_size > 0))
         choose_cell_size(&picked, purpose, requested, &chosen);
     chosen.company = estimate_company(&picked, chosen.cell_size, true);
@@ -226,8 +240,10 @@ static plan make_plan(const source *from, const stock *all, cb_purpose purpose)
     if (has_rare_layer(&picked))
         return choose(chosen, CLOSEBY_TREE, "a layer is rare, and a tree finds it quickly");
     if (purpose.within)
-        return chosen.company > MAX_COMPANY ? choose(chosen, CLOSEBY_TREE, "cells of the hinted size would be crowded")
-                                            : choose(chosen, CLOSEBY_GRID, "cells of about the hinted size are not crowded");
-    return chosen.company > 5 ? choose(chosen, CLOSEBY_TREE, "there is no radius hint, and the density is uneven")
-                              : choose(chosen, CLOSEBY_GRID, "there is no radius hint, but the density is even");
+        return chosen.company > MAX_COMPANY
+                   ? choose(chosen, CLOSEBY_TREE, "cells of the hinted size would be crowded")
+                   : choose(chosen, CLOSEBY_GRID, "cells of about the hinted size are not crowded");
+    return chosen.company > 5
+               ? choose(chosen, CLOSEBY_TREE, "there is no radius hint, and the density is uneven")
+               : choose(chosen, CLOSEBY_GRID, "there is no radius hint, but the density is even");
 }
