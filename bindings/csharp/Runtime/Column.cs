@@ -1,4 +1,5 @@
 using System;
+using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 using Closeby.Interop;
 
@@ -10,13 +11,15 @@ namespace Closeby
     /// <summary>Evenly spaced values in the caller's memory. Arrays and spans convert to it.</summary>
     public readonly ref struct Column<T> where T : struct
     {
-        internal static readonly int ValueSize = MemoryMarshal.AsBytes(new Span<T>(new T[1])).Length;
+        internal static readonly int ValueSize =
+            RuntimeHelpers.IsReferenceOrContainsReferences<T>() ? 0 : MemoryMarshal.AsBytes(new Span<T>(new T[1])).Length;
 
         internal readonly Strided Raw;
 
         /// <summary>Values in unmanaged or pinned memory, <paramref name="stride"/> bytes apart.</summary>
         public unsafe Column(void* first, int count, int stride)
         {
+            RequirePlainData();
             if (first == null && count != 0)
                 throw new ArgumentNullException(nameof(first));
             if (Math.Abs((long)stride) < ValueSize)
@@ -25,8 +28,11 @@ namespace Closeby
                 new ReadOnlySpan<byte>(first, ValueSize), Require.NotNegative(count, nameof(count)), stride, true);
         }
 
-        internal Column(ref T first, int count, int stride, bool writable) =>
+        internal Column(ref T first, int count, int stride, bool writable)
+        {
+            RequirePlainData();
             Raw = new Strided(MemoryMarshal.AsBytes(MemoryMarshal.CreateSpan(ref first, 1)), count, stride, writable);
+        }
 
         /// <summary>The number of values.</summary>
         public int Count => Raw.Count;
@@ -41,6 +47,12 @@ namespace Closeby
         /// <summary>Refers to the span's memory, for reading only.</summary>
         public static implicit operator Column<T>(ReadOnlySpan<T> values) =>
             new Column<T>(ref MemoryMarshal.GetReference(values), values.Length, ValueSize, false);
+
+        static void RequirePlainData()
+        {
+            if (ValueSize == 0)
+                throw new ArgumentException($"{typeof(T).Name} holds references. Pick one of its fields with Column.Of.");
+        }
     }
 
     /// <summary>Makes columns out of arrays of structs, with no copy.</summary>

@@ -17,9 +17,10 @@ namespace Closeby.Tests
         public void AHordeGathersOnTheGroundAndKeepsItsDistance()
         {
             Vector3[] agents = Scatter(500, 40).Select(at => new Vector3(at.X, 7, at.Y)).ToArray();
-            Run(index, new Crowd { Positions = Points.From(agents, Axes.XZ), Radius = 1, Speed = 4, Target = new Vec(20, 60) }, 1800);
+            Run(index, new Crowd { Positions = Points.From(agents, Axes.XZ), Radius = 1, Speed = 4, Target = new Vec(18, 22) }, 1800);
 
-            Assert.IsTrue(agents.All(agent => agent.Y == 7 && Vector3.Distance(agent, new Vector3(20, 7, 60)) < 16));
+            Assert.IsTrue(agents.All(agent => agent.Y == 7));
+            Assert.Less(agents.Max(agent => Vector3.Distance(agent, new Vector3(18, 7, 22))), 16);
             index.Pairs(0.7, Answer);
             Assert.AreEqual(0, Answer.Total);
         }
@@ -34,7 +35,7 @@ namespace Closeby.Tests
                 Positions = Flat(agents),
                 Velocities = Flat(velocities),
                 Radius = new float[] { 1, 2, 1, 1 },
-                Speed = new double[] { 1, 2, 3, 4 },
+                Speed = new float[] { 1, 2, 3, 4 },
                 Seek = Seek.Each,
                 Goals = Flat(agents.Select(at => new Vector2(50, at.Y)).ToArray()),
                 Fixed = new[] { false, false, true, false },

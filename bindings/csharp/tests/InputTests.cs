@@ -94,18 +94,20 @@ namespace Closeby.Tests
         {
             Host host = Own(new Host());
             SpatialIndex index = Own(new SpatialIndex(new IndexOptions { Allocator = host.Allocator }));
-            var agents = new[] { new Vector2(0, 0) };
+            Vector2[] agents = Scatter(500, 30), calm = Scatter(500, 30);
             host.OnNextAllocation = () => GC.Collect(2, GCCollectionMode.Forced, true, true);
-            index.Step(new Crowd { Positions = Flat(agents), Radius = 1, Speed = 1, Target = new Vec(9, 0) }, 0.01);
+            index.Step(new Crowd { Positions = Flat(agents), Radius = 1, Speed = 1 }, 0.01);
             Assert.IsNull(host.OnNextAllocation);
-            Assert.Greater(agents[0].X, 0);
+            index.Step(new Crowd { Positions = Flat(calm), Radius = 1, Speed = 1 }, 0.01);
+            CollectionAssert.AreEqual(calm, agents);
         }
 
         [Test]
         public void TheWrongNumberOfAxesIsRefused()
         {
-            AssertRefused(Status.Mismatch, () => IndexOf(Points.From(World, Axes.XYZ)));
-            AssertRefused(Status.Mismatch, () => IndexOf(Points.From(World, Axes.XZ), new IndexOptions { Dimensions = 3 }));
+            var space = new IndexOptions { Dimensions = 3 };
+            StringAssert.Contains("2D", Assert.Throws<ClosebyException>(() => IndexOf(Points.From(World, Axes.XYZ))).Message);
+            StringAssert.Contains("3D", Assert.Throws<ClosebyException>(() => IndexOf(Flat(Vector2.One), space)).Message);
         }
 
         [Test]
