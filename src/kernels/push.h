@@ -9,7 +9,7 @@ typedef struct push_tile {
     tile tile;
     real spacing;     ///< Between surfaces.
     vreal heading[3]; ///< Where each agent wants to go: a unit vector, or 0.
-    vreal blocked;    ///< The largest push against the heading.
+    vreal blocked;    ///< The largest push, times 2 from ahead, 1 from the side, 0 from behind.
     vuint sums[3];
     uint32_t unflushed;
     bool flushed;
@@ -75,7 +75,8 @@ KERNEL void add_pushes(push_tile *pushes, uint32_t first, uint32_t end, bool siz
             }
             scale = v_select(stacked, v_div(v_set(PUSH_UNIT), v_sqrt(length)), scale);
         }
-        vreal against = v_set(0);
+        // A neighbour at the side blocks too, or a crowd that closes in on a point is squeezed.
+        vreal against = v_select(close, v_mul(scale, distance), v_set(0));
         EACH_AXIS (axis, dims) {
             vreal push = v_select(close, v_mul(away[axis], scale), v_set(0));
             sums[axis] = u_add(sums[axis], u_truncate(push));

@@ -2,8 +2,11 @@
 // The wish fades as a neighbour ahead pushes back, so pressure cannot build up from row to row:
 // that is what lets a crowd of any depth come to rest at an even spacing.
 
-/// The overlap with a neighbour ahead, as a share of the spacing, at which the wish is gone.
-#define GIVE 0.08f
+/// The overlap with a neighbour at the side, as a share of the spacing, at which the wish is gone.
+/// It fades as a cube, which leaves it too flat near that point to make agents jitter.
+#define GIVE 0.06f
+/// The speed that a full overlap would give, in speed limits.
+#define FIRMNESS 3.0f
 /// The share of an overlap that each of two agents undoes in one step, at most. With six
 /// neighbours, a third would overshoot.
 #define STIFFEST 0.25f
@@ -85,12 +88,10 @@ KERNEL void step_tiles(const stepping *job, uint32_t first, uint32_t end, int di
         // balance, until it is so long that they would overshoot.
         vreal spacing = v_add(v_set(pushes.spacing),
                               v_add(pushes.tile.shapes.radius, pushes.tile.shapes.radius));
-        vreal give = v_mul(spacing, v_set(GIVE));
-        vreal blocked = v_mul(pushes.blocked, v_set(1 / (PUSH_UNIT * GIVE)));
-        vreal pressing = v_mul(v_min(wish, give), v_max(v_sub(v_set(1), blocked), v_set(0)));
-        wish = v_select(v_lt(v_set(0), blocked), pressing, wish);
-        vreal stiffness =
-            v_min(v_mul(longest, v_set(STIFFEST / GIVE)), v_mul(spacing, v_set(STIFFEST)));
+        vreal ease = v_sub(v_set(1), v_mul(pushes.blocked, v_set(1 / (PUSH_UNIT * GIVE))));
+        ease = v_max(ease, v_set(0));
+        wish = v_mul(v_mul(wish, ease), v_mul(ease, ease));
+        vreal stiffness = v_min(v_mul(longest, v_set(FIRMNESS)), v_mul(spacing, v_set(STIFFEST)));
         vreal moves[3];
         EACH_AXIS (axis, dims) {
             vreal push = v_mul(total_push(&pushes, axis), stiffness);
@@ -127,6 +128,7 @@ KERNEL void apply_moves(const stepping *job, uint32_t first, uint32_t end, int d
     const columns staged = part_of(job->index)->stock.staged.items;
     const float *moves = job->moves.x;
     const float per_second = job->step->seconds > REAL_TINY ? (float)(1 / job->step->seconds) : 0;
+    const float edge_of_world = (float)CLOSEBY_MAX_COORDINATE;
     for (size_t row = first; row < end; row++) {
         if (crowd.layers && !crowd.layers[row])
             continue;
@@ -134,7 +136,7 @@ KERNEL void apply_moves(const stepping *job, uint32_t first, uint32_t end, int d
         EACH_AXIS (axis, dims) {
             float move = fixed ? 0 : moves[row * dims + axis];
             write_float(axis_of(&crowd.positions, axis), crowd.positions.stride, row,
-                        staged.low[axis][row] + move);
+                        MAX(MIN(staged.low[axis][row] + move, edge_of_world), -edge_of_world));
             if (crowd.velocities.x)
                 write_float(axis_of(&crowd.velocities, axis), crowd.velocities.stride, row,
                             move * per_second);
