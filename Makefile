@@ -26,7 +26,7 @@ test:
 	ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure
 
 bench:
-	@$(NEED) libnanoflann-dev libembree-dev libboost-dev
+	@$(NEED) libnanoflann-dev libembree-dev libboost-dev libfmt-dev libcsv-dev
 	$(CONFIGURE) -DCLOSEBY_BUILD_BENCH=ON
 	$(COMPILE) --target closeby_bench
 	$(BUILD)/bench/closeby_bench $(ARGS)
