@@ -37,32 +37,47 @@ KERNEL vstretch cross_boxes(const probe *query, const vshape *boxes, real length
     return along;
 }
 
+/// The power of two that brings the direction's longest part, of those in `axes`, to about 1.
+static real direction_scale(const real *direction, uint32_t axes)
+{
+    real longest = REAL_SMALLEST;
+    for (; axes; axes &= axes - 1)
+        longest = MAX(longest, real_abs(direction[LOWEST_BIT(axes)]));
+    real_bits bits;
+    memcpy(&bits, &longest, sizeof bits);
+    bits &= ~((real_bits)(1 / REAL_EPSILON) - 1);
+    memcpy(&longest, &bits, sizeof bits);
+    return 1 / longest;
+}
+
 /// Narrows the stretch to where the ray is within `radius` of `center`, counting the axes in the
 /// bit set `axes` alone. The centre is relative to the origin.
 static void clip_to_ball(vstretch *along, const vreal *center, const real *direction, vreal radius,
                          uint32_t axes)
 {
-    real speed_squared = 0;
+    // Scaling is exact, and keeps the square of a short direction from vanishing or overflowing t.
+    real scale = direction_scale(direction, axes), speed_squared = 0;
     vreal closest = v_set(0), room = v_mul(radius, radius);
     for (uint32_t rest = axes; rest; rest &= rest - 1) {
         uint32_t axis = LOWEST_BIT(rest);
-        speed_squared += direction[axis] * direction[axis];
-        closest = v_add(closest, v_mul(center[axis], v_set(direction[axis])));
+        real step = direction[axis] * scale;
+        speed_squared += step * step;
+        closest = v_add(closest, v_mul(center[axis], v_set(step)));
     }
     bool moving = speed_squared >= REAL_SMALLEST;
     closest = moving ? v_div(closest, v_set(speed_squared)) : v_set(0);
     // Measuring from the closest approach keeps its precision for small, far spheres.
     for (uint32_t rest = axes; rest; rest &= rest - 1) {
         uint32_t axis = LOWEST_BIT(rest);
-        vreal aside = v_sub(center[axis], v_mul(closest, v_set(direction[axis])));
+        vreal aside = v_sub(center[axis], v_mul(closest, v_set(direction[axis] * scale)));
         room = v_sub(room, v_mul(aside, aside));
     }
     vmask passes = v_le(v_set(0), room);
     if (moving) {
         vreal half = v_sqrt(v_div(v_select(passes, room, v_set(0)), v_set(speed_squared)));
         closest = v_select(passes, closest, v_set(0));
-        along->enter = v_max(along->enter, v_sub(closest, half));
-        along->leave = v_min(along->leave, v_add(closest, half));
+        along->enter = v_max(along->enter, v_mul(v_sub(closest, half), v_set(scale)));
+        along->leave = v_min(along->leave, v_mul(v_add(closest, half), v_set(scale)));
     }
     along->leave = v_select(passes, along->leave, v_set(-1));
 }

@@ -100,6 +100,18 @@ TEST(a_segment_of_no_length_finds_what_it_is_in)
     }
 }
 
+TEST(a_direction_may_be_very_short)
+{
+    EACH_SETUP (r) {
+        set_shapes(r, CLOSEBY_SPHERES, ITEMS({.min = {8, 3}, .radius = 5}));
+        found hits = cast(r->index, (closeby_ray){.direction = {0x1p-90}, .length = INFINITY});
+        assert_true(hits.count == 1 && hits.distances[0] == 0x1p92);
+        set_shapes(r, CLOSEBY_SPHERES, ITEMS({.min = {0x8p55, 0x3p55}, .radius = 0x5p55}));
+        hits = cast(r->index, (closeby_ray){.direction = {0x1p-10}, .length = INFINITY});
+        assert_true(hits.count == 1 && hits.distances[0] == 0x1p67);
+    }
+}
+
 TEST(circles_are_not_their_boxes)
 {
     EACH_SETUP (r) {
@@ -159,6 +171,7 @@ int main(void)
         LIST(a_thick_ray_hits_points_and_rounds_corners),
         LIST(a_thin_ray_hits_a_point_that_lies_on_it),
         LIST(a_segment_of_no_length_finds_what_it_is_in),
+        LIST(a_direction_may_be_very_short),
         LIST(circles_are_not_their_boxes),
         LIST(doubles_are_not_narrowed),
         LIST(flush_to_zero_changes_only_tiny_gaps),
