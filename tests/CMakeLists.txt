@@ -1,8 +1,9 @@
 # The hash and the oracle need nothing but libc, so that they run cross-compiled.
 add_library(closeby_test_support STATIC
   support/choice.c support/digest.c support/items.c support/setups.c
-  oracle/answer.c oracle/contents.c oracle/exam.c oracle/geometry.c oracle/pairs.c
-  oracle/question.c oracle/rows.c oracle/terrain.c oracle/trial.c oracle/updates.c)
+  oracle/answer.c oracle/contents.c oracle/crowd.c oracle/exam.c oracle/geometry.c
+  oracle/pairs.c oracle/question.c oracle/rows.c oracle/terrain.c oracle/trial.c
+  oracle/updates.c)
 target_include_directories(closeby_test_support PUBLIC .)
 target_link_libraries(closeby_test_support PUBLIC closeby::closeby)
 
@@ -35,7 +36,8 @@ endif()
 
 add_library(closeby_test_fixtures STATIC fixtures/ledger.c fixtures/rig.c fixtures/world.c)
 find_library(CMOCKA_LIBRARY cmocka REQUIRED)
-target_include_directories(closeby_test_fixtures SYSTEM PUBLIC ${CLOSEBY_BUILD_TESTS_HEADERS})
+find_path(CMOCKA_HEADERS cmocka.h REQUIRED)
+target_include_directories(closeby_test_fixtures SYSTEM PUBLIC ${CMOCKA_HEADERS})
 target_link_libraries(closeby_test_fixtures PUBLIC
   closeby_test_support closeby_scenes ${CMOCKA_LIBRARY})
 

@@ -22,13 +22,23 @@ static void require_agreement(trial *run)
     }
 }
 
-enum { ALL_WITHIN = QUESTION_KINDS, ALL_NEAREST, PAIRS, BETWEEN, SEPARATION, CONTENTS, EXAMS };
+enum {
+    ALL_WITHIN = QUESTION_KINDS,
+    ALL_NEAREST,
+    PAIRS,
+    BETWEEN,
+    SEPARATION,
+    CROWD,
+    CONTENTS,
+    EXAMS
+};
 
 static void examine(trial *run, uint32_t exam)
 {
     static const char *const names[EXAMS] = {
-        "within",     "nearest",     "in_box", "in_planes",     "in_cone",    "cast",
-        "all_within", "all_nearest", "pairs",  "pairs_between", "separation", "the contents"};
+        "within",     "nearest",    "in_box",      "in_planes", "in_cone",
+        "cast",       "all_within", "all_nearest", "pairs",     "pairs_between",
+        "separation", "crowd_step", "the contents"};
     run->step = names[exam];
     if (exam < QUESTION_KINDS)
         examine_shapes(run, exam);
@@ -40,6 +50,8 @@ static void examine(trial *run, uint32_t exam)
         examine_pairs_between(run);
     else if (exam == SEPARATION)
         examine_separation(run);
+    else if (exam == CROWD)
+        examine_crowd(run);
     else
         examine_contents(run);
     require_agreement(run);

@@ -11,6 +11,8 @@ void examine_all(trial *run, question_kind kind);
 void examine_pairs(trial *run);
 void examine_pairs_between(trial *run);
 void examine_separation(trial *run);
+/// One step of a new crowd, with the items as obstacles.
+void examine_crowd(trial *run);
 /// Counts, rows, order, cells and statistics.
 void examine_contents(trial *run);
 

@@ -318,7 +318,8 @@ static bool is_thin_on_box(const sweep *path, const item *target)
 verdict ray_touches(space in, const closeby_ray *ray, const item *target)
 {
     sweep path = sweep_of(in, ray, target);
-    wide limit = rounded(in, ray->length);
+    // A t that the precision cannot hold is never reached.
+    wide limit = fmin(rounded(in, ray->length), in.doubles ? DBL_MAX : FLT_MAX);
     wide enter;
     if (is_thin_on_box(&path, target))
         return crosses_slabs(&path.target, path.direction, limit, band(in), tiny(in) * tiny(in),

@@ -1,9 +1,6 @@
-// Exams of the queries that relate items two by two: pairs, and separation.
+// Exams of the queries that give pairs.
 #include "oracle/exam.h"
 #include "support/digest.h"
-
-#include <math.h>
-#include <stdlib.h>
 
 static uint64_t pair_id(uint32_t first, uint32_t second)
 {
@@ -118,67 +115,4 @@ void examine_pairs_between(trial *run)
     check_pairs(run, &other, asked, &right);
     free_answer(&right);
     end_trial(&other);
-}
-
-typedef struct push {
-    double along[3];
-    double error;
-} push;
-
-static push right_push(const trial *run, const item *agent, const question *asked)
-{
-    const model *list = &run->parts[MOVING];
-    push sum = {{0}, 0};
-    for (const item *other = list->rows; other < list->rows + list->row_count; other++) {
-        if (other == agent || agent->layers == 0 || !passes_filter(&asked->query, other))
-            continue;
-        double spacing = (float)asked->radius + agent->radius + other->radius;
-        double away[3];
-        for (int axis = 0; axis < 3; axis++)
-            away[axis] = agent->min[axis] - other->min[axis];
-        double distance = sqrt(away[0] * away[0] + away[1] * away[1] + away[2] * away[2]);
-        if (distance < 0x1p-62) {
-            sum.error += 1.001; // The same spot: a push of 1 at most, in no stated direction.
-        } else if (distance < spacing * 1.001) {
-            sum.error += 1e-4;
-            for (int axis = 0; axis < 3; axis++)
-                sum.along[axis] += fmax(1 - distance / spacing, 0) * away[axis] / distance;
-        }
-    }
-    return sum;
-}
-
-void examine_separation(trial *run)
-{
-    const model *list = &run->parts[MOVING];
-    if (run->plan.in.doubles || list->shape == CLOSEBY_BOXES)
-        return;
-    question asked = choose_pattern(run, WITHIN);
-    asked.query.flags = 0;
-    push *right = NEW(push, list->row_count);
-    for (uint32_t row = 0; row < list->row_count; row++) {
-        if (is_sampled(run, row))
-            right[row] = right_push(run, &list->rows[row], &asked);
-    }
-    float(*said)[3] = must_allocate(list->row_count, sizeof *said);
-    const closeby_vectors pushes = {&said[0][0], &said[0][1],
-                                    run->plan.in.dims == 3 ? &said[0][2] : NULL, sizeof *said};
-    EACH_SUBJECT (one, run) {
-        require_status(run, closeby_separation(one->index, asked.radius, &asked.query, &pushes),
-                       CLOSEBY_OK);
-        for (uint32_t row = 0; row < list->row_count; row++) {
-            for (uint32_t axis = 0; axis < run->plan.in.dims; axis++) {
-                double value = said[row][axis];
-                REQUIRE(run,
-                        !is_sampled(run, row) ||
-                            fabs(value - right[row].along[axis]) <= right[row].error,
-                        "row %u is pushed by %g, not %g, at radius %g", row, value,
-                        right[row].along[axis], asked.radius);
-                digest_number(&one->bytes_digest, value);
-                said[row][axis] = NAN;
-            }
-        }
-    }
-    free(said);
-    free(right);
 }

@@ -58,7 +58,7 @@ static void choose_direction(trial *run, const double *origin, double *direction
     uint32_t dims = run->plan.in.dims;
     uint32_t style = choose(run->choices, 3);
     item goal = choose_place(run);
-    double scale = ONE_OF(run->choices, 1, 1, 1, 0.001, 50);
+    double scale = ONE_OF(run->choices, 1, 1, 1, 0.001, 50, 1e-25, 1e18);
     double largest = 0;
     for (uint32_t axis = 0; axis < dims; axis++) {
         if (style == 0)
@@ -69,7 +69,7 @@ static void choose_direction(trial *run, const double *origin, double *direction
             direction[axis] = within_limits(goal.min[axis] - origin[axis]);
         largest = fmax(largest, fabs(direction[axis]));
     }
-    if (largest < 1e-15)
+    if (largest < (run->plan.in.doubles ? 1e-300 : 1e-30))
         direction[choose(run->choices, dims)] = 1;
 }
 
@@ -168,7 +168,7 @@ question choose_question(trial *run, const question *pattern)
 
 closeby_status ask_singly(const closeby_index *index, const question *asked, closeby_hits *hits)
 {
-    const closeby_query *query = &asked->query;
+    const closeby_query *query = null_if_default(&asked->query);
     switch (asked->kind) {
     case WITHIN:
         return closeby_within(index, asked->from.min, asked->radius, query, hits);

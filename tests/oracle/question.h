@@ -35,6 +35,13 @@ static inline bool is_ordered(question_kind kind)
     return kind == NEAREST || kind == CAST;
 }
 
+/// NULL must mean the same as a query of zeros, and often takes another path.
+static inline const closeby_query *null_if_default(const closeby_query *query)
+{
+    bool is_default = !query->layers && !query->flags && query->max_distance == 0 && !query->trace;
+    return is_default ? NULL : query;
+}
+
 /// Chooses what the questions of a batch share: the filter, k, a radius and the number of planes.
 question choose_pattern(trial *run, question_kind kind);
 

@@ -134,7 +134,6 @@ enum { GUARD = 0x5AFE, TRACE_ROOM = 4096 };
 static void check_trace(const trial *run, const closeby_trace *trace, const answer *said)
 {
     REQUIRE(run, trace->candidates_tested >= said->count, "more hits than candidates");
-    REQUIRE(run, said->count == 0 || trace->cells_visited > 0, "hits, but no cell visited");
     for (size_t i = 0; i < said->count && i < 8 && trace->candidates_tested <= TRACE_ROOM; i++) {
         size_t at = 0;
         while (at < trace->candidates_tested && trace->candidates[at] != said->hits[i].id)

@@ -59,6 +59,7 @@ typedef struct change {
     item *items;
     uint32_t count;
     bool singly;
+    bool plain; ///< An insert of consecutive ids, with no tags.
 } change;
 
 static closeby_status apply_singly(closeby_index *index, const change *made, const item *one)
@@ -91,6 +92,7 @@ static closeby_status apply_to(closeby_index *index, const change *made, layout 
 static void apply(trial *run, const change *made, closeby_status expected)
 {
     layout as = choose_layout(run, run->parts[made->part].shape);
+    as.plain = made->plain;
     EACH_SUBJECT (one, run) {
         closeby_index *index = part_of(one, made->part);
         require_status(run, apply_to(index, made, as), expected);
@@ -99,10 +101,15 @@ static void apply(trial *run, const change *made, closeby_status expected)
     }
 }
 
-static void insert_into(trial *run, model *list, item *added)
+static void insert_into(trial *run, const change *made, item *added)
 {
+    model *list = &run->parts[made->part];
     *added = new_item(run, list->shape);
-    if (run->has_retired_id && one_in(run->choices, 2)) {
+    if (!made->plain && !made->singly && one_in(run->choices, 20)) {
+        make_absent(added);
+        return;
+    }
+    if (!made->plain && run->has_retired_id && one_in(run->choices, 2)) {
         added->id = run->retired_id;
         run->has_retired_id = false;
     }
@@ -140,7 +147,7 @@ static void plan_change(trial *run, change *made, uint32_t wanted)
         if (made->kind == INSERTION) {
             if (list->free_count == 0 && list->row_count == 2 * run->plan.count)
                 return;
-            insert_into(run, list, next);
+            insert_into(run, made, next);
             continue;
         }
         item *row = choose_item(run, made->part);
@@ -202,6 +209,8 @@ void update_at_random(trial *run)
     chooser *from = run->choices;
     uint32_t part = run->plan.hybrid && one_in(from, 4) ? STILL : MOVING;
     uint32_t count = run->plan.count;
+    // Tags then arrive in an index that has none.
+    run->plain &= !one_in(from, 200);
     if (one_in(from, 40)) {
         run->parts[part].shape = choose(from, 3);
         set_at_random(run, part, choose(from, count + 1));
@@ -215,6 +224,9 @@ void update_at_random(trial *run)
         refuse_change(run, &made, wanted);
     } else {
         run->step = (const char *[]){"insert", "move", "remove"}[made.kind];
+        made.plain = made.kind == INSERTION && run->plain && one_in(from, 2);
+        if (made.kind == INSERTION && run->parts[part].item_count == 0)
+            run->parts[part].shape = choose(from, 3);
         plan_change(run, &made, wanted);
         if (made.count > 0)
             apply(run, &made, CLOSEBY_OK);

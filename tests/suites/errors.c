@@ -279,7 +279,7 @@ TEST(bad_rays_cones_and_planes)
         {{{0}, {1}, NAN, 0}, {{0}, {1}, NAN, 1}, CLOSEBY_ERROR_NOT_FINITE},
         {{{2e18}, {1}, 1, 0}, {{2e18}, {1}, 0, 1}, CLOSEBY_ERROR_RANGE},
         {{{0}, {1}, -1, 0}, {{0}, {1}, 0, -1}, CLOSEBY_ERROR_NEGATIVE},
-        {{{0}, {1}, 1, -1}, {{0}, {1}, 0, -INFINITY}, CLOSEBY_ERROR_NEGATIVE},
+        {{{0}, {1}, 1, -1}, {{0}, {1}, 0, -1e-9}, CLOSEBY_ERROR_NEGATIVE},
     };
     EACH_SETUP (r) {
         const closeby_index *index = r->index;

@@ -10,7 +10,7 @@ static const closeby_points copies = {.x = zeros, .y = zeros, .count = COPIES};
 static void assert_limit(closeby_status status, closeby_status expected, const char *message)
 {
     assert_int_equal(status, expected);
-    assert_mentions(message, expected == CLOSEBY_ERROR_TOO_MANY ? "2^28" : "max_entries");
+    assert_mentions(message, expected == CLOSEBY_ERROR_TOO_MANY ? "268435456" : "max_entries");
 }
 
 /// The arrays are far shorter than the counts, so nothing may be read either.

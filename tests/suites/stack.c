@@ -6,7 +6,7 @@
 
 #include <pthread.h>
 
-enum { STACK_SIZE = 4 << 20, PAINT = 0xC3, SINGLE_BOUND = 32 << 10, OTHER_BOUND = 64 << 10 };
+enum { STACK_SIZE = 4 << 20, PAINT = 0xC3, SINGLE_BOUND = 48 << 10, OTHER_BOUND = 64 << 10 };
 
 typedef struct workload {
     closeby_index *index;

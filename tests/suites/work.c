@@ -29,6 +29,9 @@ TEST(queries_look_at_a_small_part_of_the_items)
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         scene world = make_scene(names[i], 50000, 1);
         for (uint32_t structure = CLOSEBY_AUTO; structure <= CLOSEBY_TREE; structure++) {
+            // Boxes of very different sizes are no work for a grid.
+            if (structure == CLOSEBY_GRID && world.max)
+                continue;
             closeby_index *index = open_index((closeby_options){
                 .dims = world.dims, .structure = structure, .radius = world.radius});
             assert_ok(set_scene(index, &world));
