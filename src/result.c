@@ -103,7 +103,7 @@ closeby_status closeby_result_view(const closeby_result *result, closeby_view *v
     bool pairs = holds_pairs(result);
     const void *distances = pairs ? result->pair_distances.data : result->distances.data;
     view->ids = pairs ? result->pairs.data : result->ids.data;
-    view->extent = pairs ? result->total : result->capacity;
+    view->extent = pairs ? result->total : result->extent;
     view->distances = result->distance_size == sizeof(float) ? distances : NULL;
     view->distances64 = result->distance_size == sizeof(double) ? distances : NULL;
     return CLOSEBY_OK;

@@ -98,14 +98,16 @@ static bool store_hits(filling *fill, const cb_workers *workers)
     for (;;) {
         fill->next = 0;
         cb_run(workers, store_pieces, fill);
-        uint64_t total = 0;
+        uint64_t total = 0, extent = 0;
         uint32_t number = 0;
         for (; number < fill->piece_count && fill->pieces[number].count != UNANSWERED; number++) {
             fill->pieces[number].offset = (uint32_t)total;
             total += fill->pieces[number].count;
+            extent = MAX(extent, fill->pieces[number].start + fill->pieces[number].count);
         }
         if (number == fill->piece_count) {
             fill->result->total = total;
+            fill->result->extent = extent;
             return true;
         }
         bool room_left = false;

@@ -28,6 +28,7 @@ struct closeby_result {
     size_t distance_size; ///< 0 without distances.
     uint32_t first_row, row_count;
     uint64_t total;
+    uint64_t extent;   ///< The end of the last stored row.
     uint64_t capacity; ///< Of `ids`, and of `owners` and `distances` if they are in use.
     cb_buffer spans;   ///< A cb_span for each row. Rows lie in whatever order they were answered.
     cb_buffer ids, owners, distances;

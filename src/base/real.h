@@ -32,6 +32,5 @@ typedef uint64_t real_bits;
 /// For |value| below 2^62.
 KERNEL int64_t real_floor(real value)
 {
-    int64_t whole = (int64_t)value;
-    return whole - ((real)whole > value);
+    return REAL_BITS == 32 ? (int64_t)floorf((float)value) : (int64_t)floor(value);
 }

@@ -82,22 +82,24 @@ KERNEL void begin_collecting(collector *all, probe_kind kind, int dims)
 }
 
 /// The innermost loop of a frame: collect_run for a query and a sink that live in the caller's
-/// registers, and whose constant fields fold away. It tests one vector even of an empty run.
-KERNEL void collect_inline(const probe *query, probe_kind kind, const columns *items, uint32_t at,
-                           uint32_t end, cb_sink *sink, uint32_t owner, int dims)
+/// registers, and whose constant fields fold away. It tests `stride` vectors at a time, even of an
+/// empty run, since an idle vector costs less than a wrong guess about the run's length.
+KERNEL void collect_inline(const probe *query, probe_kind kind, const columns *items, size_t at,
+                           size_t end, int stride, cb_sink *sink, uint32_t owner, int dims)
 {
     do {
-        vreal keys;
-        vuint ids = u_load(items->id + at);
-        vmask lanes = m_first(end - at);
-        if (query->filter.has_self)
-            lanes = m_and(lanes, u_ne(ids, u_set(query->filter.self)));
-        lanes = shape_hits(query, kind, items, at, lanes, &keys, dims);
-        if (query->filter.strict)
-            lanes = passes_strict(&query->filter, items, at, lanes);
-        append_lanes(sink, lanes, ids, keys, owner);
-        at += LANES;
-    } while (at < end);
+        UNROLLED_FOR (int vector = 0; vector < stride; vector++, at += LANES) {
+            vreal keys;
+            vuint ids = u_load(items->id + at);
+            vmask lanes = m_first((uint32_t)(vector && at > end ? 0 : end - at));
+            if (query->filter.has_self)
+                lanes = m_and(lanes, u_ne(ids, u_set(query->filter.self)));
+            lanes = shape_hits(query, kind, items, at, lanes, &keys, dims);
+            if (query->filter.strict)
+                lanes = passes_strict(&query->filter, items, at, lanes);
+            append_lanes(sink, lanes, ids, keys, owner);
+        }
+    } while (UNLIKELY(at < end));
 }
 
 /// Turns the squared distances that a sink holds from `first` on into distances.

@@ -162,7 +162,7 @@ KERNEL filter filter_from(const closeby_query *query)
 }
 
 /// The part of the filter that holds when `strict` is set, for a vector of items.
-KERNEL vmask passes_strict(const filter *wanted, const columns *items, uint32_t at, vmask lanes)
+KERNEL vmask passes_strict(const filter *wanted, const columns *items, size_t at, vmask lanes)
 {
     vuint layers = items->layers ? u_load(items->layers + at) : u_set(UINT32_MAX);
     lanes = m_and(lanes, u_overlap(layers, u_set(wanted->layers)));

@@ -28,7 +28,7 @@ KERNEL vmask probe_reaches(const probe *query, probe_kind kind, const vshape *bo
 }
 
 /// Of these lanes at slot `at`, those that the shape hits, whatever the filter says.
-KERNEL vmask shape_hits(const probe *query, probe_kind kind, const columns *items, uint32_t at,
+KERNEL vmask shape_hits(const probe *query, probe_kind kind, const columns *items, size_t at,
                         vmask lanes, vreal *key, int dims)
 {
     bool sized = kind != POINT;

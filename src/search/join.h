@@ -38,6 +38,9 @@ enum { MAX_STENCIL_SPAN = 5, STENCIL_BLOCK = 64 };
 typedef struct stencil {
     uint32_t spans[3];
     uint32_t rows, offsets[MAX_STENCIL_SPAN * MAX_STENCIL_SPAN];
+    uint32_t first_start[3], last_start[3]; ///< The cells of a dense grid where it can start.
+    bool later_only;
+    bool long_runs; ///< Whether a row often has more than a vector of items.
     bool forward; ///< It starts at the asker's own cell on the last axis: earlier slots lie below.
 } stencil;
 
@@ -47,107 +50,143 @@ static bool make_stencil(const batch_job *job, const grid *cells, bool later_onl
     double reach = (double)job->radius * cells->scale * (1 - 1e-4);
     if (!(2 * reach < MAX_STENCIL_SPAN - 1))
         return false;
-    *shape = (stencil){{1, 1, 1}, .forward = later_only && !cells->hashed};
+    *shape =
+        (stencil){{1, 1, 1}, .later_only = later_only, .forward = later_only && !cells->hashed};
     for (int axis = 0; axis < job->dims; axis++) {
         uint32_t span = (uint32_t)(shape->forward && axis == job->dims - 1 ? reach : 2 * reach) + 2;
         shape->spans[axis] =
             (uint32_t)MIN(span, (double)cells->greatest[axis] - cells->least[axis] + 1);
+        shape->first_start[axis] = (uint32_t)(int64_t)cells->least[axis];
+        shape->last_start[axis] = (uint32_t)(int64_t)cells->greatest[axis] - shape->spans[axis] + 1;
     }
+    shape->long_runs = cells->company * shape->spans[0] > LANES;
     for (uint32_t sheet = 0; sheet < shape->spans[2]; sheet++)
         for (uint32_t row = 0; row < shape->spans[1]; row++)
             shape->offsets[shape->rows++] = row * cells->strides[1] + sheet * cells->strides[2];
     return keys_differ(cells, shape->spans[0], shape->spans[1], shape->spans[2]);
 }
 
-/// Finds each asker's first key, and how many cells wide its rows are: 0 if the stencil misses.
-KERNEL void place_stencils(const grid *cells, const stencil *shape, const columns *askers,
-                           real reach, uint32_t first, uint32_t count, uint32_t *keys,
-                           uint32_t *widths, int dims)
+/// A block of askers, with the first key of each row of cells that each of them reads.
+typedef struct stencil_block {
+    uint32_t keys[MAX_STENCIL_SPAN * MAX_STENCIL_SPAN][STENCIL_BLOCK];
+    uint32_t ends[STENCIL_BLOCK + 1]; ///< The sink's use after each asker, one place on.
+    uint64_t misfits;                 ///< A bit for each asker that the stencil does not cover.
+} stencil_block;
+
+KERNEL void place_stencils(const grid *shared, const stencil *shape, const columns *askers,
+                           real reach, uint32_t first, uint32_t count, stencil_block *placed,
+                           int dims)
 {
+    const grid cells = *shared;
+    placed->misfits = 0;
     for (uint32_t at = 0; at < count; at += LANES) {
         vshape points = load_shapes(askers, first + at, false, dims);
         vmask fits = live_lanes(&points);
-        vuint low[3], width = u_set(0);
+        vuint low[3];
         EACH_AXIS (axis, dims) {
             vreal from = shape->forward && axis == dims - 1 ? points.low[axis]
                                                             : v_sub(points.low[axis], v_set(reach));
-            low[axis] = cells_of(cells, from, axis);
-            if (axis && !cells->hashed) {
+            low[axis] = cells_of(&cells, from, axis);
+            if (!cells.hashed) {
                 // At the far edge the stencil moves back, to stay within the table.
-                vuint last =
-                    u_set((uint32_t)(int64_t)cells->greatest[axis] - shape->spans[axis] + 1);
-                vuint least = u_set((uint32_t)(int64_t)cells->least[axis]);
+                vuint last = u_set(shape->last_start[axis]),
+                      least = u_set(shape->first_start[axis]);
                 low[axis] =
                     u_select(u_lt(u_sub(last, least), u_sub(low[axis], least)), last, low[axis]);
             }
-            vuint more =
-                u_sub(cells_of(cells, v_add(points.low[axis], v_set(reach)), axis), low[axis]);
-            fits = m_and(fits, u_lt(more, u_set(shape->spans[axis])));
-            width = axis ? width : u_add(more, u_set(1));
+            vuint high = cells_of(&cells, v_add(points.low[axis], v_set(reach)), axis);
+            fits = m_and(fits, u_lt(u_sub(high, low[axis]), u_set(shape->spans[axis])));
         }
-        vuint key = keys_of(cells, low, dims);
-        for (uint32_t row = 0; cells->hashed && row < shape->rows; row++) {
-            vuint row_key = u_and(u_add(key, u_set(shape->offsets[row])), u_set(cells->mask));
-            fits = m_and(fits, u_lt(row_key, u_set(cells->size - shape->spans[0])));
+        vuint key = keys_of(&cells, low, dims);
+        for (uint32_t row = 0; row < shape->rows; row++) {
+            vuint row_key = u_and(u_add(key, u_set(shape->offsets[row])), u_set(cells.mask));
+            fits = m_and(fits, u_lt(row_key, u_set(cells.size - shape->spans[0] + 1)));
+            u_store(placed->keys[row] + at, row_key);
         }
-        u_store(keys + at, key);
-        u_store(widths + at, u_select(fits, width, u_set(0)));
+        placed->misfits |= (uint64_t)m_bits(m_except(m_first(count - at), fits)) << at;
     }
 }
 
-KERNEL void stencil_loop(const batch_job *shared, const closeby_index *target, const stencil *shape,
-                         uint32_t first, uint32_t end, cb_sink *out, join_mode mode, int dims)
+/// Askers [at, end) of the block that starts at slot `base`.
+typedef struct stencil_pass {
+    const batch_job *job;
+    const part *target;
+    const stencil *shape;
+    stencil_block *placed;
+    uint32_t base, at, end;
+} stencil_pass;
+
+KERNEL void stencil_loop(const stencil_pass *pass, cb_sink *out, int stride, uint32_t rows,
+                         join_mode mode, int dims)
 {
-    batch_job job = *shared;
+    batch_job job = *pass->job;
     cb_sink sink = *out;
     specialize(&job, &sink, mode);
-    const grid *cells = &part_of(target)->grid;
-    const columns items = *items_of(part_of(target)),
+    const columns items = *items_of(pass->target),
                   askers = mode == GENERAL ? *items_of(job.askers) : items;
-    const uint32_t *starts = cells->starts, mask = cells->mask, rows = shape->rows;
-    const bool later_only =
-        mode == GENERAL ? !job.spans && job.own && target == job.index : mode == PLAIN_PAIRS;
+    const uint32_t *starts = pass->target->grid.starts, *ends = starts + pass->shape->spans[0];
+    const bool later_only = mode == GENERAL ? pass->shape->later_only : mode == PLAIN_PAIRS;
+    stencil_block *placed = pass->placed;
     probe query;
     init_probe(&query, &job.wanted, NULL);
     query.limit = job.limit;
-    for (uint32_t slot = first; slot < end;) {
-        uint32_t keys[STENCIL_BLOCK], widths[STENCIL_BLOCK], count = MIN(end - slot, STENCIL_BLOCK);
-        place_stencils(cells, shape, &askers, padded(job.radius), slot, count, keys, widths, dims);
-        for (uint32_t at = 0; at < count; at++, slot++) {
-            if (UNLIKELY(!widths[at])) {
-                out->used = sink.used;
-                join_one_by_one(shared, target, slot, slot + 1, out);
-                sink.used = out->used;
-                continue;
-            }
-            if (mode == GENERAL && !take_asker(&job, &askers, slot, &query.filter))
-                continue;
+    for (size_t at = pass->at, end = pass->end, slot = pass->base + at; at < end; at++, slot++) {
+        if (mode != GENERAL || take_asker(&job, &askers, (uint32_t)slot, &query.filter)) {
             uint32_t id = query.filter.self = askers.id[slot];
             query.filter.has_self = job.own && !later_only;
             aim_at_item(&query, &askers, slot, false, dims);
-            uint64_t start = sink.used;
-            const uint32_t key = keys[at], width = widths[at];
-            for (uint32_t row = 0; row < rows; row++) {
-                const uint32_t *run = starts + ((key + shape->offsets[row]) & mask);
-                uint32_t from = run[0], to = run[width];
+            _Pragma("GCC unroll 3") for (size_t row = 0; row < rows; row++)
+            {
+                size_t from = starts[placed->keys[row][at]], to = ends[placed->keys[row][at]];
                 if (later_only)
                     from = MIN(MAX(from, slot + 1), to);
-                collect_inline(&query, POINT, &items, from, to, &sink, id, dims);
-            }
-            if (mode == PLAIN_ROWS || job.spans) {
-                prefetch_span(&job, askers.row, slot);
-                end_row(&job, askers.row[slot], start, &sink);
+                collect_inline(&query, POINT, &items, from, to, stride, &sink, id, dims);
             }
         }
+        placed->ends[at + 1] = (uint32_t)sink.used;
     }
     out->used = sink.used;
+}
+
+OUTLINE void run_stencil(const stencil_pass *pass, cb_sink *sink, join_mode mode)
+{
+    uint32_t rows = pass->shape->rows;
+    int dims = pass->job->dims;
+    if (dims == 2 && mode == PLAIN_ROWS && rows == 3 && !pass->shape->long_runs)
+        stencil_loop(pass, sink, 1, 3, PLAIN_ROWS, 2);
+    else if (dims == 2 && mode != GENERAL && pass->shape->long_runs)
+        mode == PLAIN_ROWS ? stencil_loop(pass, sink, 2, rows, PLAIN_ROWS, 2)
+                           : stencil_loop(pass, sink, 2, rows, PLAIN_PAIRS, 2);
+    else
+        WITH_MODE(mode, dims, stencil_loop, pass, sink, 1, rows);
 }
 
 OUTLINE void join_by_stencil(const batch_job *job, const closeby_index *target,
                              const stencil *shape, uint32_t first, uint32_t end, cb_sink *sink)
 {
     join_mode mode = target == job->index ? mode_of(job, sink) : GENERAL;
-    WITH_MODE(mode, job->dims, stencil_loop, job, target, shape, first, end, sink);
+    const columns *askers = items_of(job->askers);
+    cb_span *spans = job->spans;
+    stencil_block placed;
+    stencil_pass pass = {job, part_of(target), shape, &placed, first, 0, 0};
+    for (; pass.base < end; pass.base += STENCIL_BLOCK) {
+        uint32_t count = MIN(end - pass.base, STENCIL_BLOCK);
+        const uint32_t *rows = askers->row + pass.base;
+        WITH_DIMS(job->dims, place_stencils, &pass.target->grid, shape, askers, padded(job->radius),
+                  pass.base, count, &placed);
+        for (size_t at = 0; spans && at < count; at++)
+            PREFETCH_TO_WRITE((const void *)((uintptr_t)spans + rows[at] * sizeof *spans));
+        for (pass.at = 0; pass.at < count; pass.at = pass.end + 1) {
+            uint64_t misfits = placed.misfits >> pass.at;
+            pass.end = misfits ? pass.at + (uint32_t)HIGHEST_BIT(misfits & (0 - misfits)) : count;
+            placed.ends[pass.at] = (uint32_t)sink->used;
+            run_stencil(&pass, sink, mode);
+            for (size_t at = pass.at, stop = pass.end; spans && at < stop; at++)
+                spans[rows[at]] = (cb_span){placed.ends[at], placed.ends[at + 1] - placed.ends[at]};
+            if (misfits && rows[pass.end] != HOLE)
+                join_one_by_one(job, target, pass.base + pass.end, pass.base + pass.end + 1, sink);
+        }
+    }
 }
 
 /// Runs askers [first, end) over `count` candidates. With `later_only`, the candidates start with
@@ -178,7 +217,7 @@ KERNEL void group_loop(const batch_job *shared, const group *members, cb_sink *o
             continue;
         aim_at_item(&query, &askers, slot, kind != POINT, dims);
         uint64_t start = sink.used;
-        collect_inline(&query, kind, &items, from, count, &sink, query.filter.self, dims);
+        collect_inline(&query, kind, &items, from, count, 1, &sink, query.filter.self, dims);
         if (job.spans)
             prefetch_span(&job, askers.row, slot);
         end_row(&job, askers.row[slot], start, &sink);

@@ -19,7 +19,7 @@ KERNEL void aim_at_box(probe *query, const double *low, const double *high, int 
     }
 }
 
-KERNEL void aim_at_item(probe *query, const columns *items, uint32_t slot, bool sized, int dims)
+KERNEL void aim_at_item(probe *query, const columns *items, size_t slot, bool sized, int dims)
 {
     EACH_AXIS (axis, dims) {
         query->low[axis] = items->low[axis][slot];
@@ -172,7 +172,8 @@ KERNEL bool within_few_rows(const part *whole, const double *center, real radius
         do {
             if (UNLIKELY(key > last_key))
                 return false;
-            collect_inline(&query, POINT, &items, starts[key], starts[key + width], sink, 0, dims);
+            collect_inline(&query, POINT, &items, starts[key], starts[key + width], 1, sink, 0,
+                           dims);
             key = (key + row_stride) & mask;
         } while (--row);
         sheet_key = (sheet_key + cells->strides[2]) & mask;

@@ -8,6 +8,7 @@
 #define REAL_OP(name) _mm512_##name##_ps
 #define UINT_OP(name) _mm512_##name
 #define COMPARE(a, b, how) _mm512_cmp_ps_mask(a, b, how)
+#define LANE_NUMBERS _mm512_set_epi32(15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0)
 typedef __m512 vreal;
 typedef __m512i vuint;
 typedef __mmask16 vmask;
@@ -22,6 +23,7 @@ KERNEL vuint u_truncate(vreal a) { return _mm512_cvttps_epi32(a); }
 #define REAL_OP(name) _mm512_##name##_pd
 #define UINT_OP(name) _mm256_##name
 #define COMPARE(a, b, how) _mm512_cmp_pd_mask(a, b, how)
+#define LANE_NUMBERS _mm256_set_epi32(7, 6, 5, 4, 3, 2, 1, 0)
 typedef __m512d vreal;
 typedef __m256i vuint;
 typedef __mmask8 vmask;
@@ -69,13 +71,26 @@ KERNEL vuint u_select(vmask m, vuint yes, vuint no) { return UINT_OP(mask_blend_
 KERNEL vuint u_pack(vmask m, vuint a) { return UINT_OP(mask_compress_epi32)(a, m, a); }
 KERNEL vuint u_last(vuint a) { return UINT_OP(permutexvar_epi32)(u_set(LANES - 1), a); }
 
-KERNEL vmask m_first(uint32_t count) { return (vmask)_bzhi_u32(UINT32_MAX, MIN(count, LANES)); }
+KERNEL vmask m_first(uint32_t count) { return u_lt(LANE_NUMBERS, u_set(count)); }
 KERNEL vmask m_and(vmask a, vmask b) { return a & b; }
 KERNEL vmask m_or(vmask a, vmask b) { return a | b; }
 KERNEL vmask m_except(vmask a, vmask b) { return a & (vmask)~b; }
-KERNEL uint32_t m_bits(vmask m) { return m; }
-KERNEL uint32_t m_count(vmask m) { return (uint32_t)_mm_popcnt_u32(m); }
 // clang-format on
+
+KERNEL uint32_t m_bits(vmask m)
+{
+#if defined(__GNUC__) && !defined(__clang__)
+    // GCC 12 can spill a widened mask as one or two bytes and read four back. This keeps the
+    // comparison and the widening apart.
+    __asm__("" : "+k"(m));
+#endif
+    return m;
+}
+
+KERNEL uint32_t m_count(vmask m)
+{
+    return (uint32_t)_mm_popcnt_u32(m_bits(m));
+}
 
 KERNEL vuint u_running_sum(vuint a)
 {

@@ -49,7 +49,7 @@ KERNEL vreal v_padded(vreal length)
 }
 
 /// `sized` may be false only for points.
-KERNEL vshape load_shapes(const columns *items, uint32_t at, bool sized, int dims)
+KERNEL vshape load_shapes(const columns *items, size_t at, bool sized, int dims)
 {
     vshape shapes;
     EACH_AXIS (axis, 3) {
