@@ -5,4 +5,4 @@ set -euo pipefail
 source "$(dirname "$0")/setup.sh"
 
 build_package >&2
-node "$js/bench/main.js"
+node "$js/bench/main.js" "$@"

@@ -9,11 +9,13 @@ import { preview } from "vite";
 
 let server, browser, page, errors;
 
+function serve(config) {
+  const root = fileURLToPath(new URL("..", import.meta.url));
+  return preview({ root, preview: { port: 0 }, ...config });
+}
+
 before(async () => {
-  server = await preview({
-    root: fileURLToPath(new URL("..", import.meta.url)),
-    preview: { port: 0 },
-  });
+  server = await serve();
   browser = await chromium.launch({
     executablePath: process.env.CHROMIUM ?? execFileSync("which", ["chromium"]).toString().trim(),
     args: ["--disable-gpu", "--disable-quic"],
@@ -165,4 +167,17 @@ test("hovering shows what a query looked at", async () => {
   await page.mouse.move(560, 400);
   await shows("hits", "12");
   await screenshot("nearest");
+});
+
+test("the package loads in a page with no bundler", async (t) => {
+  const files = await serve({ build: { outDir: "../bindings/js/dist" } });
+  t.after(() => files.close());
+  await open("tree");
+  await page.route("**/blank", (route) => route.fulfill({ contentType: "text/html", body: "" }));
+  await page.goto(`${files.resolvedUrls.local[0]}blank`);
+  const pairs = await page.evaluate(async () => {
+    const { Index } = await import("/browser.js");
+    return [...Index.from([0, 0, 5, 5, 1, 0]).pairs(1)];
+  });
+  assert.deepEqual(pairs, [[0, 2]]);
 });

@@ -1,10 +1,21 @@
-// closeby and its peers behind one interface. `build(points, radius)` returns the queries that a
-// library has: `within`, `inBox`, `nearest` and `closest` give ids. `order` is its own item order.
+// closeby and its peers behind one interface. `build(points)` returns the queries that a library
+// has, which put ids in `found` and return how many, and `order`, in which it stores its items.
 
 import { Index } from "closeby";
 import { quadtree } from "d3-quadtree";
 import Flatbush from "flatbush";
 import KDBush from "kdbush";
+
+export const found = new Uint32Array(4096);
+
+function keep(ids) {
+  for (let i = 0; i < ids.length; i++) found[i] = ids[i];
+  return ids.length;
+}
+
+function isWithin(dx, dy, radius) {
+  return dx * dx + dy * dy <= radius * radius;
+}
 
 function kdbush(nodeSize) {
   return (points) => {
@@ -13,16 +24,10 @@ function kdbush(nodeSize) {
     index.finish();
     return {
       order: index.ids,
-      within: (x, y, radius) => index.within(x, y, radius),
-      inBox: (x, y, reach) => index.range(x - reach, y - reach, x + reach, y + reach),
+      within: (x, y, radius) => index.withinInto(x, y, radius, found),
+      inBox: (x, y, reach) => keep(index.range(x - reach, y - reach, x + reach, y + reach)),
     };
   };
-}
-
-function squaredDistance(points, id, x, y) {
-  const dx = points[2 * id] - x;
-  const dy = points[2 * id + 1] - y;
-  return dx * dx + dy * dy;
 }
 
 function flatbush(nodeSize) {
@@ -33,12 +38,15 @@ function flatbush(nodeSize) {
     index.finish();
     return {
       order: index._indices.subarray(0, count),
-      within: (x, y, radius) =>
-        index.search(x - radius, y - radius, x + radius, y + radius, (_, itemX, itemY) => {
-          return (itemX - x) * (itemX - x) + (itemY - y) * (itemY - y) <= radius * radius;
-        }),
-      inBox: (x, y, reach) => index.search(x - reach, y - reach, x + reach, y + reach),
-      nearest: (x, y, k) => index.neighbors(x, y, k),
+      within(x, y, radius) {
+        let hits = 0;
+        index.search(x - radius, y - radius, x + radius, y + radius, (id, itemX, itemY) => {
+          if (isWithin(itemX - x, itemY - y, radius)) found[hits++] = id;
+        });
+        return hits;
+      },
+      inBox: (x, y, reach) => keep(index.search(x - reach, y - reach, x + reach, y + reach)),
+      nearest: (x, y, k) => keep(index.neighbors(x, y, k)),
     };
   };
 }
@@ -52,16 +60,20 @@ function d3(points) {
   );
   return {
     order: tree.data(),
-    closest: (x, y) => [tree.find(x, y)],
+    closest(x, y) {
+      found[0] = tree.find(x, y);
+      return 1;
+    },
     within(x, y, radius) {
-      const found = [];
+      let hits = 0;
       tree.visit((node, left, top, right, bottom) => {
         for (let leaf = node.length ? undefined : node; leaf; leaf = leaf.next) {
-          if (squaredDistance(points, leaf.data, x, y) <= radius * radius) found.push(leaf.data);
+          const id = leaf.data;
+          if (isWithin(points[2 * id] - x, points[2 * id + 1] - y, radius)) found[hits++] = id;
         }
         return left > x + radius || top > y + radius || right < x - radius || bottom < y - radius;
       });
-      return found;
+      return hits;
     },
   };
 }
@@ -76,8 +88,8 @@ export const PEERS = [
 export function closeby(points, radius) {
   const index = Index.from(points, { radius });
   return {
-    within: (x, y, distance) => index.within([x, y], distance).ids,
-    inBox: (x, y, reach) => index.inBox([x - reach, y - reach], [x + reach, y + reach]).ids,
-    nearest: (x, y, k) => index.nearest([x, y], k).ids,
+    within: (x, y, distance) => keep(index.within([x, y], distance).ids),
+    inBox: (x, y, reach) => keep(index.inBox([x - reach, y - reach], [x + reach, y + reach]).ids),
+    nearest: (x, y, k) => keep(index.nearest([x, y], k).ids),
   };
 }

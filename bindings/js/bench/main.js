@@ -1,7 +1,8 @@
 // Times closeby beside kdbush, flatbush and d3-quadtree, and prints a Markdown table.
+// An argument is a pattern that picks the jobs to run.
 
 import { Index, Rows } from "closeby";
-import { closeby, PEERS } from "./libraries.js";
+import { closeby, found, PEERS } from "./libraries.js";
 import { scene } from "./scenes.js";
 
 const QUERIES = 20_000;
@@ -9,7 +10,7 @@ const QUERIES = 20_000;
 // The peers do their sums in doubles, so a few items on the very boundary differ from a float index.
 const TOLERANCE = 1e-4;
 
-/** Runs the contenders in turn. Each returns the sum of the ids that it found. */
+/** Runs the contenders in turn. Each returns a function that sums the ids that it found. */
 function race(contenders, rounds) {
   const times = contenders.map(() => []);
   for (let round = 0; round < rounds; round++) {
@@ -27,6 +28,7 @@ function race(contenders, rounds) {
 }
 
 function report(job, run, peers, target, format) {
+  if (!job.match(process.argv[2])) return;
   console.error(job);
   const heats = race([{ run }, ...peers], 3).slice(1);
   const best = peers[heats.indexOf(Math.min(...heats))];
@@ -61,9 +63,9 @@ function frame(name, count, k) {
     let stored = 0;
     for (const id of order) {
       const [x, y] = [points[2 * id], points[2 * id + 1]];
-      const found = k ? nearest(x, y, k + 1) : within(x, y, radius);
+      const hits = k ? nearest(x, y, k + 1) : within(x, y, radius);
       spans[2 * id] = stored;
-      for (const other of found) if (other !== id) ids[stored++] = other;
+      for (let i = 0; i < hits; i++) if (found[i] !== id) ids[stored++] = found[i];
       spans[2 * id + 1] = stored;
     }
     return () => sum(ids.subarray(0, stored));
@@ -88,8 +90,8 @@ function single(title, name, count, pick, k) {
   const runner = (query) => () => {
     let total = 0;
     for (let i = 0; i < places.length; i += 2) {
-      const ids = query(places[i], places[i + 1], k ?? radius);
-      for (let j = 0; j < ids.length; j++) total += ids[j];
+      const hits = query(places[i], places[i + 1], k ?? radius);
+      for (let j = 0; j < hits; j++) total += found[j];
     }
     return () => total;
   };

@@ -16,7 +16,7 @@ test("results survive later queries and the growth of memory", () => {
   const index = Index.from(scatter(300), { radius: 1 });
   const ask = () => {
     const [trace, distances] = [new Trace(), true];
-    const rows = index.allWithin(1, { distances });
+    const rows = index.allWithin(3, { distances });
     const pairs = index.pairs(1, { distances });
     const hits = index.within([5, 5], 3, { distances, trace });
     const { began } = new Changes().update(index, 1);

@@ -13,7 +13,9 @@ const ROOT = join(PACKAGE, "../..");
 const folder = mkdtempSync(join(tmpdir(), "closeby-js-"));
 const run = (command, ...args) => execFileSync(command, args, { cwd: folder, encoding: "utf8" });
 
-const pages = ["README.md", ...readdirSync(join(ROOT, "docs")).map((name) => `docs/${name}`)];
+const pages = [".", "docs"].flatMap((part) =>
+  readdirSync(join(ROOT, part)).map((name) => join(part, name)),
+);
 const samples = pages
   .filter((page) => page.endsWith(".md"))
   .flatMap((page) => {

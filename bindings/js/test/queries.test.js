@@ -173,7 +173,7 @@ test("counting stores nothing, and goes past 2 ** 31", () => {
   const heap = Index.from(new Float32Array(2 * 65_537));
   const pairs = heap.pairs(1, { countOnly: true });
   assert.deepEqual([pairs.total, pairs.ids.length], [2_147_516_416, 0]);
-  assertRefused(() => heap.pairs(1, { maxEntries: 1000 }), "too-large", /1,?000/);
+  assertRefused(() => heap.pairs(1, { maxEntries: 1000 }), "too-large", /limit/);
 });
 
 test("a range of rows", () => {

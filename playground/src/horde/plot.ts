@@ -44,7 +44,7 @@ export class Plot {
       const left = width - (this.#times.length - i) * barWidth;
       bars.rect(left, height, barWidth, -time * pixelsPerMs);
     });
-    const fade = context.createLinearGradient(0, height / 3, 0, height * 1.1);
+    const fade = context.createLinearGradient(0, height / 3, 0, height * 1.5);
     fade.addColorStop(0, color("cool"));
     fade.addColorStop(1, "transparent");
     context.fillStyle = fade;

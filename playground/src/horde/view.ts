@@ -40,7 +40,7 @@ export class HordeView {
       this.#simulation.cancel();
       this.#plot.clear();
       this.#steps = 0;
-      show({ steps: 0 });
+      show({ "structure-used": "–", occupied: "–", fullest: "–", memory: "–", steps: 0 });
       if (COUNTS[slider("agents")] !== this.#agents) this.#horde = this.#spawn();
     };
   }

@@ -96,13 +96,13 @@ export class TreeView {
     const [capacity, maxDepth] = [slider("capacity"), slider("max-depth")];
     show({ "capacity-value": capacity, "max-depth-value": maxDepth });
     this.#model.reshape(capacity, maxDepth);
-    this.#refresh();
+    this.#refresh(-Infinity);
   }
 
-  #refresh(): void {
+  /** New leaves flash from the time `now`. */
+  #refresh(now = performance.now()): void {
     const { items, leaves, depth, splits, merges } = this.#model.stats();
     show({ points: items, leaves, depth, splits, merges });
-    const now = performance.now();
     this.#leaves = new Map(
       this.#model.leaves().map((cell) => {
         const key = rectangle(cell).join();
@@ -134,7 +134,7 @@ export class TreeView {
     context.fillStyle = context.strokeStyle = color("cell");
     for (const { cell, madeAt } of this.#leaves.values()) {
       const flash = Math.max(1 - (now - madeAt) / FLASH_MS, 0);
-      context.globalAlpha = 0.018 * cell.depth + 0.5 * flash;
+      context.globalAlpha = 0.018 * cell.depth + 0.35 * flash;
       context.fillRect(...rectangle(cell));
       outlines.rect(...rectangle(cell));
     }
