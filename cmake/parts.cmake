@@ -15,9 +15,6 @@ function(closeby_part part default)
   if(NOT ${option})
     return()
   endif()
-  if(NOT EXISTS ${PROJECT_SOURCE_DIR}/${part}/CMakeLists.txt)
-    return()
-  endif()
 
   # A parent project may have variables of these names.
   set(missing "")
