@@ -19,10 +19,10 @@ void examine_contents(trial *run);
 /// Adds what a batch may ask for besides its filter: distances, counts alone, a trace.
 void choose_batch_options(trial *run, closeby_query *query, closeby_trace *trace);
 
-/// Whether brute force checks this row or id.
+/// Whether brute force checks this row or id. The first few always count, for short batches.
 static inline bool is_sampled(const trial *run, uint32_t key)
 {
-    return run->plan.sampling <= 1 || scramble(key) % run->plan.sampling == 0;
+    return run->plan.sampling <= 1 || key < 4 || scramble(key) % run->plan.sampling == 0;
 }
 
 #endif

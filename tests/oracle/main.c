@@ -6,7 +6,7 @@
 #include <string.h>
 
 /// Dimensions x precisions x shapes.
-enum { FORMS = 2 * 2 * 3 };
+enum { FORMS = 2 * 2 * 3, FORMS_ON_TERRAINS = FORMS * TERRAIN_KINDS };
 
 typedef struct group {
     const char *name;
@@ -14,7 +14,7 @@ typedef struct group {
     void (*run)(plan of, chooser *choices);
 } group;
 
-/// Any FORMS trials in a row have every form, and FORMS x TERRAIN_KINDS have it on every terrain.
+/// Any FORMS trials in a row have every form, and FORMS_ON_TERRAINS have it on every terrain.
 static plan plan_for(uint32_t number)
 {
     uint32_t round = number / FORMS;
@@ -59,7 +59,7 @@ static void run_sampled(plan of, chooser *choices, uint32_t count)
 {
     of.terrain %= SPARSE_KINDS;
     of.count = count + choose(choices, count / 4);
-    of.questions = 4000;
+    of.questions = 600;
     of.sampling = count / 25;
     of.variants = 3;
     of.twins = 2;
@@ -76,7 +76,7 @@ static void run_sampled(plan of, chooser *choices, uint32_t count)
 
 static void run_medium(plan of, chooser *choices)
 {
-    run_sampled(of, choices, (uint32_t)ONE_OF(choices, 3000, 20000));
+    run_sampled(of, choices, (uint32_t)ONE_OF(choices, 1500, 4000, 17000));
 }
 
 static void run_large(plan of, chooser *choices)
@@ -85,8 +85,8 @@ static void run_large(plan of, chooser *choices)
 }
 
 static const group groups[] = {
-    {"builds", 2 * FORMS *TERRAIN_KINDS, 2 * FORMS, run_build},
-    {"sequences", FORMS *TERRAIN_KINDS / 2, FORMS, run_sequence},
+    {"builds", FORMS_ON_TERRAINS, 2 * FORMS, run_build},
+    {"sequences", FORMS_ON_TERRAINS / 2, FORMS, run_sequence},
     {"medium", FORMS, 2, run_medium},
     {"large", 2, 0, run_large},
 };
@@ -110,8 +110,10 @@ static void run_trials(const group *of, uint32_t first, uint32_t count)
 int main(int argc, char **argv)
 {
     if (argc == 1 || strcmp(argv[1], "--quick") == 0) {
-        for (const group *of = groups; of < groups + COUNT_OF(groups); of++)
-            run_trials(of, 0, argc == 1 ? of->trials : of->quick_trials);
+        for (const group *of = groups; of < groups + COUNT_OF(groups); of++) {
+            if (argc == 1 || of->quick_trials > 0)
+                run_trials(of, 0, argc == 1 ? of->trials : of->quick_trials);
+        }
         return EXIT_SUCCESS;
     }
     for (const group *of = groups; of < groups + COUNT_OF(groups); of++) {

@@ -3,6 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static void describe_subject(const subject *one)
 {
@@ -95,6 +96,27 @@ closeby_index *part_of(const subject *one, uint32_t part)
     return part == STILL ? closeby_still(one->index) : one->index;
 }
 
+/// Twins get memory that holds different rubbish, so that reading it shows in their bytes.
+static void *allocate_dirty(void *rubbish, size_t size)
+{
+    void *block = malloc(size);
+    return block ? memset(block, *(unsigned char *)rubbish, size) : NULL;
+}
+
+static void release_dirty(void *rubbish, void *block, size_t size)
+{
+    (void)rubbish, (void)size;
+    free(block);
+}
+
+static const closeby_allocator *dirty_allocator(uint32_t twin)
+{
+    static unsigned char rubbish[MAX_TWINS] = {0x00, 0xFF, 0x3F, 0x01};
+    static closeby_allocator allocators[MAX_TWINS];
+    allocators[twin] = (closeby_allocator){allocate_dirty, release_dirty, &rubbish[twin]};
+    return &allocators[twin];
+}
+
 static void add_variant(trial *run, uint32_t variant)
 {
     uint32_t sets[CLOSEBY_SIMD_AVX512];
@@ -107,10 +129,11 @@ static void add_variant(trial *run, uint32_t variant)
     for (uint32_t twin = 0; twin < run->plan.twins && twin < set_count; twin++) {
         options.simd = sets[(turn + twin) % set_count];
         use_workers(&options, (turn + twin) % WORKER_KINDS);
+        options.allocator = dirty_allocator((turn + twin) % MAX_TWINS);
         subject *one = &run->subjects[run->subject_count++];
         *one = (subject){.options = options, .variant = variant};
         create_index(one);
-        MUST(closeby_result_create(NULL, &one->result));
+        MUST(closeby_result_create(options.allocator, &one->result));
     }
 }
 

@@ -42,7 +42,7 @@ TEST(the_largest_k_costs_only_its_answer)
 TEST(an_answer_too_large_to_store)
 {
     closeby_result *result = open_result();
-    EACH_STRUCTURE (structure) {
+    for (uint32_t structure = CLOSEBY_GRID; structure <= CLOSEBY_SCAN; structure++) {
         closeby_index *index = open_index((closeby_options){.structure = structure, .radius = 1});
         assert_ok(closeby_set_points(index, &copies));
         closeby_status status = closeby_pairs(index, 1, NULL, result);
@@ -62,18 +62,31 @@ TEST(counting_has_no_limit)
 {
     const closeby_query count = {.flags = CLOSEBY_COUNT_ONLY};
     closeby_result *result = open_result();
-    EACH_STRUCTURE (structure) {
+    for (uint32_t structure = CLOSEBY_GRID; structure <= CLOSEBY_SCAN; structure++) {
         closeby_index *index = open_index((closeby_options){.structure = structure, .radius = 1});
         assert_ok(closeby_set_points(index, &copies));
         assert_ok(closeby_pairs(index, 1, &count, result));
         assert_int_equal(closeby_result_total(result), 2147516416U);
-        if (structure == CLOSEBY_AUTO) {
+        if (structure == CLOSEBY_SCAN) {
             assert_ok(closeby_all_within(index, 1, &count, result));
             assert_int_equal(closeby_result_total(result), 2 * (uint64_t)2147516416U);
         }
         closeby_index_destroy(index);
     }
     closeby_result_destroy(result);
+}
+
+/// More full pushes from one side than 32 bits of fixed point can add up.
+TEST(a_great_pile_of_pushes_does_not_overflow)
+{
+    enum { PILE = 40000 };
+    static float x[PILE + 1] = {0x1p-10F};
+    static float y[PILE + 1];
+    closeby_index *index = open_index((closeby_options){0});
+    assert_ok(closeby_set_points(index, &(closeby_points){.x = x, .y = y, .count = PILE + 1}));
+    assert_ok(closeby_separation(index, 1, NULL, &(closeby_vectors){.x = x, .y = y}));
+    assert_float_equal(x[0], PILE * (1 - 0x1p-10), 1);
+    closeby_index_destroy(index);
 }
 
 int main(void)
@@ -83,6 +96,7 @@ int main(void)
         LIST(the_largest_k_costs_only_its_answer),
         LIST(an_answer_too_large_to_store),
         LIST(counting_has_no_limit),
+        LIST(a_great_pile_of_pushes_does_not_overflow),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

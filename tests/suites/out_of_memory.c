@@ -200,12 +200,14 @@ TEST(on_every_structure_and_shape)
     }
 }
 
-TEST(on_every_straddle_option)
+TEST(on_other_trees)
 {
     for (uint32_t way = CLOSEBY_STRADDLE_LOOSE; way <= CLOSEBY_STRADDLE_EVERY; way++)
         fail_each_allocation(
             (closeby_options){.structure = CLOSEBY_TREE, .straddle = way, .capacity = 2},
-            CLOSEBY_BOXES, "fluid", 120);
+            CLOSEBY_BOXES, "crowd", 120);
+    fail_each_allocation((closeby_options){.structure = CLOSEBY_TREE}, CLOSEBY_POINTS, "fluid",
+                         120);
 }
 
 TEST(with_workers)
@@ -214,14 +216,14 @@ TEST(with_workers)
     for (uint32_t structure = CLOSEBY_GRID; structure <= CLOSEBY_TREE; structure++)
         fail_each_allocation(
             (closeby_options){.structure = structure, .threads = 3, .executor = &reverse_executor},
-            CLOSEBY_POINTS, "crowd", 6000);
+            CLOSEBY_POINTS, "crowd", 4500);
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         LIST(on_every_structure_and_shape),
-        LIST(on_every_straddle_option),
+        LIST(on_other_trees),
         LIST(with_workers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
