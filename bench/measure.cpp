@@ -1,0 +1,225 @@
+#include "measure.h"
+
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+#include <csignal>
+#include <cstdio>
+#include <cstring>
+#include <list>
+#include <numeric>
+#include <system_error>
+
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+double seconds_now()
+{
+    return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch())
+        .count();
+}
+
+const Timing *fastest(std::span<const Timing> timings)
+{
+    return timings.empty() ? nullptr : &*std::ranges::min_element(timings, {}, &Timing::median);
+}
+
+namespace
+{
+double quantile(std::vector<double> values, double share)
+{
+    std::ranges::sort(values);
+    double position = share * (values.size() - 1);
+    size_t below = position;
+    return std::lerp(values[below], values[std::min(below + 1, values.size() - 1)],
+                     position - below);
+}
+
+struct Runner {
+    const Entry *entry;
+    const Workload *workload;
+    std::unique_ptr<Contender> contender;
+    std::vector<double> updates, queries, totals;
+    uint64_t entries = 0, warm_allocations = 0;
+
+    bool tunes_with(const Runner &other) const
+    {
+        return workload == other.workload && entry->name == other.entry->name;
+    }
+
+    void run(const Frame &frame)
+    {
+        contender->stage(frame);
+        double start = seconds_now();
+        contender->update(frame);
+        double middle = seconds_now();
+        contender->ask(frame);
+        double end = entry->task.job.only_checks ? middle : seconds_now();
+        updates.push_back(middle - start);
+        queries.push_back(end - middle);
+        totals.push_back(end - start);
+    }
+
+    Digest digest(const Frame &frame) const
+    {
+        Digest digest(entry->task.job, frame);
+        contender->report(digest);
+        return digest;
+    }
+
+    Timing timing() const
+    {
+        Timing timing{.median = quantile(totals, 0.5),
+                      .p95 = quantile(totals, 0.95),
+                      .mean = std::reduce(totals.begin(), totals.end()) / totals.size(),
+                      .update = quantile(updates, 0.5),
+                      .query = quantile(queries, 0.5),
+                      .items = workload->start().count(),
+                      .asked = workload->asked(),
+                      .entries = entries,
+                      .allocations = contender->allocations() - warm_allocations,
+                      .stats = contender->stats()};
+        entry->name.copy(timing.name, sizeof timing.name - 1);
+        return timing;
+    }
+};
+
+class Race
+{
+  public:
+    Race(const std::vector<Entry> &entries, const Effort &effort) : effort_(effort)
+    {
+        for (const Entry &entry : entries) {
+            auto known = std::ranges::find(workloads_, entry.task, &Workload::task);
+            Workload &workload =
+                known == workloads_.end() ? workloads_.emplace_back(entry.task) : *known;
+            runners_.push_back({&entry, &workload, entry.make(workload)});
+        }
+    }
+
+    std::vector<Timing> run()
+    {
+        size_t frames = workloads_.front().frames().size();
+        rounds(effort_.seconds / 3, effort_.settle ? 1 + frames / turn(workloads_.front()) : 1);
+        keep_best_tunings();
+        rounds(effort_.seconds * 2 / 3, effort_.least_rounds);
+        std::vector<Timing> timings;
+        for (const Runner &runner : runners_)
+            timings.push_back(runner.timing());
+        return timings;
+    }
+
+  private:
+    size_t turn(const Workload &workload) const
+    {
+        return std::clamp<size_t>(400'000 / workload.asked(), 1, effort_.longest_turn);
+    }
+
+    void rounds(double seconds, size_t least)
+    {
+        double end = seconds_now() + seconds;
+        for (size_t round = 0; round < least || seconds_now() < end; round++)
+            for (Workload &workload : workloads_)
+                take_turns(workload);
+    }
+
+    void take_turns(Workload &workload)
+    {
+        std::vector<Frame> frames(turn(workload));
+        std::ranges::generate(frames, [&] { return workload.next(); });
+        bool compares = std::ranges::count(runners_, &workload, &Runner::workload) > 1;
+        std::vector<Digest> expected;
+        const Runner *first = nullptr;
+        for (Runner &runner : runners_) {
+            if (runner.workload != &workload)
+                continue;
+            first = first ? first : &runner;
+            for (size_t i = 0; i < frames.size(); i++) {
+                runner.run(frames[i]);
+                if (!warm_ && runner.totals.size() == 1)
+                    runner.entries = runner.digest(frames[i]).entries();
+                if (compares && first == &runner)
+                    expected.push_back(runner.digest(frames[i]));
+                else if (compares)
+                    agree(*first, runner, expected[i].difference(runner.digest(frames[i])));
+            }
+        }
+    }
+
+    static void agree(const Runner &first, const Runner &second, const std::string &difference)
+    {
+        if (!difference.empty())
+            throw std::runtime_error(first.entry->name + " and " + second.entry->name +
+                                     " disagree: " + difference);
+    }
+
+    void keep_best_tunings()
+    {
+        for (auto kept = runners_.begin(); kept != runners_.end(); ++kept) {
+            for (auto other = std::next(kept);
+                 other != runners_.end() && other->tunes_with(*kept);) {
+                if (quantile(other->totals, 0.5) < quantile(kept->totals, 0.5))
+                    std::swap(*kept, *other);
+                other = runners_.erase(other);
+            }
+            kept->updates = kept->queries = kept->totals = {};
+            kept->warm_allocations = kept->contender->allocations();
+        }
+        warm_ = true;
+    }
+
+    Effort effort_;
+    std::list<Workload> workloads_;
+    std::list<Runner> runners_;
+    bool warm_ = false;
+};
+
+/// What the child hands back, through shared memory.
+struct Mailbox {
+    char problem[256];
+    size_t count;
+    Timing timings[64];
+};
+
+[[noreturn]] void run_child(const std::vector<Entry> &entries, const Effort &effort,
+                            Mailbox &mailbox)
+{
+    alarm(std::ceil(effort.cut_off + effort.seconds));
+    try {
+        std::vector<Timing> timings = Race(entries, effort).run();
+        mailbox.count = std::min(timings.size(), std::size(mailbox.timings));
+        std::copy_n(timings.begin(), mailbox.count, mailbox.timings);
+    } catch (const std::exception &error) {
+        std::snprintf(mailbox.problem, sizeof mailbox.problem, "%s", error.what());
+    }
+    _exit(0);
+}
+} // namespace
+
+Trial measure(const std::vector<Entry> &entries, const Effort &effort)
+{
+    for (const Entry &entry : entries) // Made here, scenes stay in the cache for the next trial.
+        frames_of(entry.task.source);
+
+    static void *shared =
+        mmap(nullptr, sizeof(Mailbox), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (shared == MAP_FAILED)
+        throw std::system_error(errno, std::generic_category(), "cannot map memory");
+    Mailbox &mailbox = *new (shared) Mailbox{};
+
+    int status = 0;
+    pid_t child = fork();
+    if (child == 0)
+        run_child(entries, effort, mailbox);
+    if (child < 0 || waitpid(child, &status, 0) < 0)
+        throw std::system_error(errno, std::generic_category(), "cannot run a trial");
+
+    if (WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM)
+        return {Trial::cut_off};
+    if (WIFSIGNALED(status))
+        return {Trial::failed, strsignal(WTERMSIG(status))};
+    if (mailbox.count == 0)
+        return {Trial::failed, mailbox.problem};
+    return {Trial::finished, "", {mailbox.timings, mailbox.timings + mailbox.count}};
+}
