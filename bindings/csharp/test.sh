@@ -44,11 +44,12 @@ dotnet dotnet/Tests.dll "$root"
 
 echo "== The samples in the docs"
 # A csharp block is a whole program. If a text block comes next, that is what it prints.
-awk '/^```csharp$/ { name = "tests/samples/" ++count; file = name ".cs"; next }
+find "$root" "$root/docs" -maxdepth 1 -name '*.md' -exec cat {} + | awk '
+     /^```csharp$/ { name = "tests/samples/" ++count; file = name ".cs"; next }
      /^```text$/ && name { file = name ".txt"; name = ""; next }
      /^```/ { file = ""; next }
      /^#/ && !file { name = "" }
-     file { print > file }' "$root/README.md" "$root"/docs/*.md
+     file { print > file }'
 for sample in tests/samples/*.cs; do
     msbuild build "$away/tests/samples/Sample.csproj" -p:Sample="$away/$sample" --output "$away/sample"
     dotnet sample/Sample.dll >printed

@@ -1,4 +1,5 @@
 using System;
+using System.Runtime.CompilerServices;
 using Closeby.Interop;
 
 namespace Closeby
@@ -59,6 +60,7 @@ namespace Closeby
         public Status Cast(Beam beam, out int count, Span<uint> ids, Span<double> distances, Query query = default) =>
             Ask(Kind.Cast, &beam, null, out count, ids, distances, ref query);
 
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         Status Ask(
             Kind kind, void* shape, void* size, out int count, Span<uint> ids, Span<double> distances, ref Query query)
         {
@@ -71,14 +73,19 @@ namespace Closeby
             fixed (uint* firstId = ids)
             fixed (double* firstDistance = distances)
             {
-                NativeQuery options = query.ToNative((NativeTrace*)trace, null);
-                var hits = new NativeHits { Ids = firstId, Distances = firstDistance, Capacity = ids.Length };
+                NativeQuery options = default;
+                query.WriteTo(&options, (NativeTrace*)trace, null);
+                NativeHits hits = default;
+                hits.Ids = firstId;
+                hits.Distances = firstDistance;
+                hits.Capacity = ids.Length;
                 var status = (Status)Call(kind, (IntPtr)(void*)index, shape, size, &options, &hits);
                 count = hits.Count;
                 return status;
             }
         }
 
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         static int Call(Kind kind, IntPtr index, void* shape, void* size, NativeQuery* query, NativeHits* hits)
         {
             switch (kind)

@@ -53,18 +53,19 @@ namespace Closeby
         /// <summary>Batches: the number of rows to answer. 0 means the rest.</summary>
         public int RowCount { get; set; }
 
-        internal unsafe NativeQuery ToNative(NativeTrace* trace, uint* skipIds) => new NativeQuery
+        /// <summary>Fills a zeroed query in place: a copy would cost a good part of a single query's time.</summary>
+        internal unsafe void WriteTo(NativeQuery* native, NativeTrace* trace, uint* skipIds)
         {
-            Layers = Layers,
-            Flags = flags,
-            SkipId = skipId,
-            MaxEntries = MaxEntries,
-            MaxDistance = maxDistance,
-            SkipIds = skipIds,
-            FirstRow = FirstRow,
-            RowCount = RowCount,
-            Trace = trace,
-        };
+            native->Layers = Layers;
+            native->Flags = flags;
+            native->SkipId = skipId;
+            native->MaxEntries = MaxEntries;
+            native->MaxDistance = maxDistance;
+            native->SkipIds = skipIds;
+            native->FirstRow = FirstRow;
+            native->RowCount = RowCount;
+            native->Trace = trace;
+        }
 
         bool Has(NativeFlags flag) => (flags & flag) != 0;
 

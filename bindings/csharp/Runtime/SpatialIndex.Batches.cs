@@ -107,7 +107,8 @@ namespace Closeby
             {
                 fixed (uint* firstSkipId = skipIds)
                 {
-                    NativeQuery options = query.ToNative(reading.Trace, firstSkipId);
+                    NativeQuery options = default;
+                    query.WriteTo(&options, reading.Trace, firstSkipId);
                     call.Index = pointer;
                     call.Query = &options;
                     call.Result = result.Handle.Pointer;

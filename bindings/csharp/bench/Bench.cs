@@ -1,5 +1,6 @@
 using System;
 using System.Diagnostics;
+using System.Globalization;
 using System.Linq;
 using System.Numerics;
 using System.Runtime.InteropServices;
@@ -9,7 +10,8 @@ namespace Closeby.Bench
     /// <summary>Times whole frames through the binding and in C, turn about in one process. Prints table rows.</summary>
     sealed class Bench : IDisposable
     {
-        const int Count = 100_000, WarmUp = 5, Rounds = 61;
+        // No digit separators: mcs reads 100_000 as a million.
+        const int Count = 100000, WarmUp = 5, Rounds = 61;
         const double Target = 1.15;
 
         readonly Job job;
@@ -68,9 +70,12 @@ namespace Closeby.Bench
             }
 
             double ratio = Median(managed) / Median(native);
-            string verdict = job == Job.SingleWithin ? "none | " : FormattableString.Invariant($"at most {Target}x | ") + (ratio <= Target ? "pass" : "miss");
-            Console.WriteLine(FormattableString.Invariant(
-                $"| {title}, {scene} 100k, {runtime} | {Median(managed):F2} ms | {Median(native):F2} ms | {ratio:F2}x | {verdict} |"));
+            bool isBatch = job != Job.SingleWithin;
+            Console.WriteLine(string.Format(
+                CultureInfo.InvariantCulture, "| {0}, {1} 100k, {2} | {3:F2} ms | {4:F2} ms | {5:F2}x | {6} | {7} |",
+                title, scene, runtime, Median(managed), Median(native), ratio,
+                isBatch ? FormattableString.Invariant($"at most {Target}x") : "none",
+                !isBatch ? "" : ratio <= Target ? "pass" : "miss"));
         }
 
         static double Milliseconds(Func<long> frame, out long total)

@@ -119,7 +119,7 @@ namespace Closeby.Tests
         [Test]
         public void PoolsAndExecutorsGiveTheSameAnswer()
         {
-            Vector2[] points = Scatter(100_000, 300);
+            Vector2[] points = Scatter(100000, 300);
             Host host = Own(new Host());
             IndexOf(Flat(points)).Pairs(1, Answer);
             Pair[] alone = Answer.Pairs.ToArray();

@@ -145,9 +145,9 @@ namespace Closeby.Tests
             var index = new SpatialIndex(new IndexOptions { Pool = pool, Threads = 2 });
             AssertRefused(Status.Argument, () => Own(new SpatialIndex(new IndexOptions { Pool = pool, Dimensions = 1 })));
             pool.Dispose();
-            index.Set(Flat(Scatter(100_000, 300)));
+            index.Set(Flat(Scatter(100000, 300)));
             index.AllNearest(1, Answer);
-            Assert.AreEqual(100_000, Answer.Total);
+            Assert.AreEqual(100000, Answer.Total);
             Assert.Greater(host.Bytes, 0);
             index.Dispose();
             Assert.AreEqual(0, host.Bytes);
@@ -187,7 +187,7 @@ namespace Closeby.Tests
         {
             SpatialIndex index = IndexOf(OnLine(3), hosted);
             host.IsExhausted = true;
-            AssertRefused(Status.Memory, () => index.Set(Flat(Scatter(10_000, 30))));
+            AssertRefused(Status.Memory, () => index.Set(Flat(Scatter(10000, 30))));
             AssertRefused(Status.Memory, () => Own(new Result(host.Allocator)));
             AssertIds(Near(index, new Vec(3, 0), 0), 0);
         }
