@@ -1,14 +1,30 @@
+#if defined(__linux__) && !defined(_DEFAULT_SOURCE)
+#define _DEFAULT_SOURCE // NOLINT(bugprone-reserved-identifier): declares madvise.
+#endif
+
 #include "base/memory.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
 
 enum { CACHE_LINE = 64, OVERHEAD = CACHE_LINE + CB_SLACK };
 
 static void *libc_allocate(void *context, size_t size)
 {
     (void)context;
-    return malloc(size);
+    char *block = malloc(size);
+#ifdef MADV_HUGEPAGE
+    // Large frames read and write all over their arrays, and small pages cost them a fifth.
+    const size_t page = 4096, huge_page = 2 << 20;
+    size_t skip = -(uintptr_t)block & (page - 1);
+    if (block && size >= huge_page + page)
+        madvise(block + skip, (size - skip) & ~(page - 1), MADV_HUGEPAGE);
+#endif
+    return block;
 }
 
 static void libc_release(void *context, void *block, size_t size)

@@ -14,6 +14,7 @@
 #include "kernels/region.h"
 #include "kernels/tests.h"
 #include "kernels/collect.h"
+#include "kernels/list.h"
 #include "kernels/rank.h"
 #include "kernels/tile.h"
 
@@ -37,6 +38,7 @@
 #include "upkeep/build.h"
 #include "upkeep/edit.h"
 
+#include "search/few_rows.h"
 #include "search/single.h"
 #include "search/job.h"
 #include "search/join.h"

@@ -18,6 +18,7 @@ typedef struct grid {
     bounds centers;
     double cell_size;
     double company; ///< How many others share an item's cell, roughly.
+    bool even;      ///< Whether that holds everywhere.
     /// Hashed: how wide a block of so many rows and sheets can be before two rows share a key.
     uint32_t widest[MAX_HASHED_ROWS + 1];
     uint32_t widest_for_size;

@@ -242,6 +242,48 @@ static void grid_search_nearest(const grid *cells, probe *query, probe_kind kind
     WITH_DIMS(dims, search_rings, cells, query, kind, most);
 }
 
+/// The end of the slots from `first` on, up to `end`, whose items lie in its row of cells and
+/// fewer than `width` cells along it.
+KERNEL uint32_t grid_group_end(const grid *cells, const columns *items, uint32_t first,
+                               uint32_t end, uint32_t width, int dims)
+{
+    vshape own = repeat_shape(items, first, true, dims);
+    end = MIN(end, cells->starts[cells->size + 1]);
+    for (uint32_t at = first; at < end; at += LANES) {
+        vshape next = load_shapes(items, at, true, dims);
+        vmask far = m_and(live_lanes(&next), m_first(end - at)), near = far;
+        EACH_AXIS (axis, dims) {
+            vuint apart = u_sub(cells_of(cells, centers_of(&next, axis, items->boxes), axis),
+                                cells_of(cells, centers_of(&own, axis, items->boxes), axis));
+            near = m_and(near, u_lt(apart, u_set(axis ? 1 : width)));
+        }
+        far = m_except(far, near);
+        if (m_any(far))
+            return at + LOWEST_BIT(m_bits(far));
+    }
+    return end;
+}
+
+/// Offers the cells of `outer` that are not in `inner`, which lies within it.
+KERNEL void offer_ring(const grid *cells, probe *query, const block *inner, const block *outer,
+                       int dims)
+{
+    int64_t cell[3] = {outer->first[0]};
+    uint32_t width = (uint32_t)block_span(outer, 0);
+    uint32_t before = (uint32_t)(inner->first[0] - outer->first[0]),
+             after = (uint32_t)(outer->last[0] - inner->last[0]);
+    for (cell[2] = outer->first[2]; cell[2] <= outer->last[2]; cell[2]++)
+        for (cell[1] = outer->first[1]; cell[1] <= outer->last[1]; cell[1]++) {
+            uint32_t key = key_of(cells, cell, dims);
+            bool crosses = true;
+            for (int axis = 1; axis < dims; axis++)
+                crosses &= (cell[axis] >= inner->first[axis]) & (cell[axis] <= inner->last[axis]);
+            offer_keys(cells, query, key, crosses ? before : width);
+            if (crosses)
+                offer_keys(cells, query, (key + width - after) & cells->mask, after);
+        }
+}
+
 /// How many cells beyond its own any of the lanes needs, to see as far as `reach`.
 KERNEL uint32_t rings_needed(const grid *cells, const vshape *shapes, vmask lanes, vreal reach,
                              int dims)

@@ -149,6 +149,35 @@ KERNEL vmask precedes(vreal key, vuint id, vreal other_key, vuint other_id)
     return m_or(v_lt(key, other_key), m_and(v_eq(key, other_key), u_lt(id, other_id)));
 }
 
+/// Clears what every kind of probe reads. Its shape and limit are still to come.
+KERNEL void init_probe(probe *query, const filter *wanted, closeby_trace *trace)
+{
+    query->radius = 0;
+    query->sphere = query->cone = query->done = false;
+    query->last_id = UINT32_MAX;
+    query->filter = *wanted;
+    query->first_slot = query->first_row = 0;
+    query->trace = trace;
+}
+
+KERNEL void aim_at_box(probe *query, const double *low, const double *high, int dims)
+{
+    EACH_AXIS (axis, 3) {
+        query->low[axis] = axis < dims ? (real)low[axis] : 0;
+        query->high[axis] = axis < dims ? (real)high[axis] : 0;
+    }
+}
+
+KERNEL void aim_at_item(probe *query, const columns *items, size_t slot, bool sized, int dims)
+{
+    EACH_AXIS (axis, dims) {
+        query->low[axis] = items->low[axis][slot];
+        query->high[axis] = sized ? items->high[axis][slot] : query->low[axis];
+    }
+    query->sphere = sized && items->radius;
+    query->radius = query->sphere ? items->radius[slot] : 0;
+}
+
 KERNEL filter filter_from(const closeby_query *query)
 {
     filter wanted = {.layers = UINT32_MAX, .meets = UINT32_MAX};

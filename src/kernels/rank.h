@@ -1,8 +1,6 @@
 // Kernels that keep the first few hits by key, then id: the nearest items, or those along a ray.
 // A few are kept in a list that vectors can rank; many, in a heap in the caller's buffers.
 
-enum { MAX_LISTED = LANES >= 8 ? 2 * LANES : 1, LIST_SIZE = MAX_LISTED + 4 * LANES };
-
 typedef struct ranking {
     probe probe;
     uint32_t *ids;
@@ -11,8 +9,7 @@ typedef struct ranking {
     uint32_t count;
     bool any_will_do;
     bool in_order; ///< Of the list.
-    real listed_keys[LIST_SIZE];
-    uint32_t listed_ids[LIST_SIZE];
+    hit_list list; ///< Its count is set only while it is ranked.
 } ranking;
 
 KERNEL bool comes_before(double key, uint32_t id, double other_key, uint32_t other_id)
@@ -55,30 +52,20 @@ static void offer_to_heap(ranking *best, double key, uint32_t id)
     ids[at] = id;
 }
 
-/// Sorts the list and cuts it to `most`, with no branch that depends on the keys: an entry's place
-/// is the number of entries that come before it.
+/// Sorts the list and cuts it to `most`.
 static void sort_list(ranking *best)
 {
-    uint32_t count = best->count, most = best->most;
-    uint32_t places[LIST_SIZE], ids[LIST_SIZE];
-    real keys[LIST_SIZE];
-    for (uint32_t at = 0; at < count; at += LANES) {
-        vreal key = v_load(best->listed_keys + at);
-        vuint id = u_load(best->listed_ids + at), place = u_set(0);
-        for (uint32_t other = 0; other < count; other++) {
-            vmask before =
-                precedes(v_set(best->listed_keys[other]), u_set(best->listed_ids[other]), key, id);
-            place = u_add(place, u_select(before, u_set(1), u_set(0)));
-        }
-        u_store(places + at, place);
-        v_store(keys + at, key);
-        u_store(ids + at, id);
+    hit_list *list = &best->list;
+    list->count = best->count;
+    best->count = order_list(list, best->most);
+    real keys[MAX_LISTED];
+    uint32_t ids[MAX_LISTED];
+    for (uint32_t rank = 0; rank < best->count; rank++) {
+        keys[rank] = list->keys[list->order[rank]];
+        ids[rank] = list->ids[list->order[rank]];
     }
-    for (uint32_t at = 0; at < count; at++) {
-        best->listed_keys[places[at]] = keys[at];
-        best->listed_ids[places[at]] = ids[at];
-    }
-    best->count = MIN(count, most);
+    memcpy(list->keys, keys, sizeof keys);
+    memcpy(list->ids, ids, sizeof ids);
     best->in_order = true;
 }
 
@@ -91,7 +78,7 @@ KERNEL void tighten(ranking *best, probe_kind kind, real key, uint32_t id)
 KERNEL void settle_list(ranking *best, probe_kind kind)
 {
     sort_list(best);
-    tighten(best, kind, best->listed_keys[best->most - 1], best->listed_ids[best->most - 1]);
+    tighten(best, kind, best->list.keys[best->most - 1], best->list.ids[best->most - 1]);
 }
 
 KERNEL void keep_first(ranking *best, probe_kind kind, vmask lanes, vreal keys, const uint32_t *ids)
@@ -100,8 +87,8 @@ KERNEL void keep_first(ranking *best, probe_kind kind, vmask lanes, vreal keys, 
     uint32_t tied = m_bits(m_and(lanes, v_eq(keys, v_set(least)))), id = ids[LOWEST_BIT(tied)];
     while (UNLIKELY(tied &= tied - 1))
         id = MIN(id, ids[LOWEST_BIT(tied)]);
-    best->listed_keys[0] = least;
-    best->listed_ids[0] = id;
+    best->list.keys[0] = least;
+    best->list.ids[0] = id;
     best->count = 1;
     tighten(best, kind, least, id);
 }
@@ -120,8 +107,8 @@ KERNEL void rank_run(probe *query, uint32_t first, uint32_t end, probe_kind kind
             if (m_bits(lanes))
                 keep_first(best, kind, lanes, keys, ids + at);
         } else if (best->most <= MAX_LISTED) {
-            v_store(best->listed_keys + best->count, v_pack(lanes, keys));
-            u_store(best->listed_ids + best->count, u_pack(lanes, id));
+            v_store(best->list.keys + best->count, v_pack(lanes, keys));
+            u_store(best->list.ids + best->count, u_pack(lanes, id));
             best->count += m_count(lanes);
             best->in_order &= !m_bits(lanes);
             if (best->count >= best->most + LANES)
@@ -171,8 +158,8 @@ static void finish_ranking(ranking *best, bool squared)
         if (!best->in_order)
             sort_list(best);
         for (uint32_t at = 0; at < best->count; at++) {
-            ids[at] = best->listed_ids[at];
-            keys[at] = squared ? real_sqrt(best->listed_keys[at]) : best->listed_keys[at];
+            ids[at] = best->list.ids[at];
+            keys[at] = squared ? real_sqrt(best->list.keys[at]) : best->list.keys[at];
         }
         return;
     }

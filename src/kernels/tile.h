@@ -13,7 +13,7 @@ KERNEL bool tile_needs(const tile *askers, const vshape *box, uint32_t least_id,
 {
     vreal key = squared_gap(box, &askers->shapes, true, dims);
     vmask outranked = m_and(v_le(askers->tie_limit, key), u_lt(askers->last_id, u_set(least_id)));
-    return m_bits(m_except(v_le(key, askers->box_limit), outranked)) != 0;
+    return m_any(m_except(v_le(key, askers->box_limit), outranked));
 }
 
 /// Takes the items of slots [first, end) as lanes, and returns those that ask.
@@ -53,7 +53,7 @@ KERNEL void set_tile_reach(tile *askers, vmask lanes, vreal reach)
 }
 
 /// Whether one item passes a tile's filter.
-KERNEL bool is_wanted(const filter *wanted, const columns *items, uint32_t slot)
+KERNEL bool is_wanted(const filter *wanted, const columns *items, size_t slot)
 {
     return (!items->layers || items->layers[slot] & wanted->layers) &&
            !(wanted->has_other && items->id[slot] == wanted->other) &&
@@ -89,38 +89,57 @@ KERNEL void insert_in_lanes(nearest_tile *best, vreal key, vuint id)
     }
 }
 
-KERNEL void offer_to_lanes(nearest_tile *best, uint32_t first, uint32_t end, bool sized, int dims)
+KERNEL void offer_to_lanes(nearest_tile *best, size_t first, size_t end, bool sized, bool strict,
+                           int dims)
 {
-    enum { BATCH = 16 };
-    const probe *query = &best->tile.probe;
-    const columns *items = query->items;
+    enum { BATCH = 24 };
+    const columns items = *best->tile.probe.items;
     const vshape own = best->tile.shapes;
+    const vuint own_ids = best->tile.ids;
     while (first < end) {
-        // Most candidates interest no lane. Sorting them out first saves a guess for each.
+        // Many candidates interest no lane. Sorting them out first saves a guess for each.
         vreal keys[BATCH], last_key = best->keys[best->most - 1];
-        uint32_t ids[BATCH], count = 0;
-        for (uint32_t stop = MIN(first + BATCH, end); first < stop; first++) {
-            if (query->filter.strict && !is_wanted(&query->filter, items, first))
-                continue;
-            vshape other = repeat_shape(items, first, sized, dims);
-            vreal key = squared_distance(&other, &own, sized, sized && items->radius, dims);
-            ids[count] = items->id[first];
-            keys[count] = key =
-                v_select(u_eq(u_set(ids[count]), best->tile.ids), v_set(REAL_INFINITY), key);
-            count += m_bits(v_le(key, last_key)) != 0;
+        uint32_t wanted = 0, stop = (uint32_t)MIN(BATCH, end - first);
+        for (size_t at = stop; at--;) {
+            vshape other = repeat_shape(&items, first + at, sized, dims);
+            vreal key = squared_distance(&other, &own, sized, sized && items.radius, dims);
+            keys[at] = key =
+                v_select(u_eq(u_set(items.id[first + at]), own_ids), v_set(REAL_INFINITY), key);
+            wanted =
+                2 * wanted + (m_any(v_le(key, last_key)) &&
+                              (!strict || is_wanted(&best->tile.probe.filter, &items, first + at)));
         }
-        for (uint32_t at = 0; at < count; at++)
-            insert_in_lanes(best, keys[at], u_set(ids[at]));
+        for (; wanted; wanted &= wanted - 1)
+            insert_in_lanes(best, keys[LOWEST_BIT(wanted)],
+                            u_set(items.id[first + LOWEST_BIT(wanted)]));
+        first += stop;
     }
 }
 
+/// Offers the slots of a run, less those that were offered before.
+KERNEL void offer_unseen(probe *query, uint32_t first, uint32_t end, bool sized, int dims)
+{
+    nearest_tile *best = (nearest_tile *)query;
+    while (first < end) {
+        uint32_t stop = first < best->seen_first ? MIN(end, best->seen_first) : end;
+        if (first - best->seen_first < best->seen_end - best->seen_first)
+            stop = best->seen_end;
+        else if (sized || query->filter.strict)
+            offer_to_lanes(best, first, stop, true, true, dims);
+        else
+            offer_to_lanes(best, first, stop, false, false, dims);
+        first = stop;
+    }
+}
+
+DEFINE_VISITORS(offer_points_to_lanes, offer_unseen, false);
+
+/// Also brings the limits up to date, for a structure that prunes by them.
 KERNEL void nearest_tile_run(probe *query, uint32_t first, uint32_t end, bool sized, int dims)
 {
     nearest_tile *best = (nearest_tile *)query;
     tile *askers = &best->tile;
-    for (int side = 0; side < 2; side++)
-        offer_to_lanes(best, side ? MAX(first, best->seen_end) : first,
-                       side ? end : MIN(end, best->seen_first), sized, dims);
+    offer_unseen(query, first, end, sized, dims);
     vreal limit = best->keys[best->most - 1];
     if (sized && query->items->radius) {
         set_tile_reach(askers, best->lanes,

@@ -236,28 +236,6 @@ OUTLINE void join_group(const batch_job *job, const group *members, cb_sink *sin
         WITH_DIMS(job->dims, group_loop, job, members, sink, NEAR, GENERAL);
 }
 
-/// The end of the items from `slot` on that lie in its row of cells, at most `width` cells along.
-KERNEL uint32_t grid_group_end(const grid *cells, const columns *items, uint32_t slot,
-                               uint32_t width, uint32_t most, int dims)
-{
-    vshape own = repeat_shape(items, slot, true, dims);
-    uint32_t at = slot + 1;
-    for (; at < slot + most; at += LANES) {
-        vshape next = load_shapes(items, at, true, dims);
-        vmask near = m_first(LANES);
-        EACH_AXIS (axis, dims) {
-            vuint apart = u_sub(cells_of(cells, centers_of(&next, axis, items->boxes), axis),
-                                cells_of(cells, centers_of(&own, axis, items->boxes), axis));
-            near = m_and(near, u_lt(apart, u_set(axis ? 1 : width)));
-        }
-        uint32_t far = m_bits(m_except(live_lanes(&next), near)) |
-                       ~m_bits(m_first(cells->starts[cells->size + 1] - at)) % (1u << LANES);
-        if (far)
-            return MIN(at + LOWEST_BIT(far), slot + most);
-    }
-    return slot + most;
-}
-
 static uint32_t group_end(const part *askers, uint32_t slot)
 {
     enum { GROUP_SIZE = 32 };
@@ -267,8 +245,8 @@ static uint32_t group_end(const part *askers, uint32_t slot)
     if (askers->structure == CLOSEBY_SCAN || is_hole(items_of(askers), slot))
         return slot + 1;
     uint32_t width = (uint32_t)MIN(1 + 8 / (askers->grid.company + 0.25), 32);
-    return WITH_DIMS(dims, grid_group_end, &askers->grid, items_of(askers), slot, width,
-                     GROUP_SIZE);
+    return WITH_DIMS(dims, grid_group_end, &askers->grid, items_of(askers), slot, slot + GROUP_SIZE,
+                     width);
 }
 
 /// Aims a probe at the box round askers [first, end). Returns false if all are holes.

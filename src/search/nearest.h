@@ -83,14 +83,138 @@ KERNEL void nearest_in_tiles(const batch_job *job, uint32_t first, uint32_t end,
     }
 }
 
+/// The block of cells that holds all that these lanes could still find.
+KERNEL block block_in_reach(const grid *cells, const nearest_tile *best, vreal reach, int dims)
+{
+    vshape hull = repeat_bounds(NO_BOUNDS.low, NO_BOUNDS.high, dims), balls = best->tile.shapes;
+    EACH_AXIS (axis, dims) {
+        balls.low[axis] = v_sub(balls.low[axis], reach);
+        balls.high[axis] = v_add(balls.high[axis], reach);
+    }
+    widen_lanes(&hull, &balls, best->lanes, dims);
+    bounds box = bounds_of_lanes(&hull, dims);
+    return block_round(cells, &box, dims);
+}
+
+/// Widens a block round a tile in one row of cells, ring by ring. Returns false if it grows too
+/// far.
+KERNEL bool widen_round_tile(const grid *cells, nearest_tile *best, int dims)
+{
+    enum { MAX_RINGS = 5 };
+    probe *query = &best->tile.probe;
+    block seen = block_in_reach(cells, best, v_set(0), dims), next = seen;
+    if (!is_readable(cells, &seen))
+        return false;
+    offer_keys(cells, query, key_of(cells, seen.first, dims), (uint32_t)block_span(&seen, 0));
+    for (int ring = 0; ring < MAX_RINGS; ring++, seen = next) {
+        vreal limit = v_max(best->keys[best->most - 1], v_set(0));
+        block needed = block_in_reach(cells, best, v_padded(v_sqrt(limit)), dims);
+        bool covered = true, last = true;
+        EACH_AXIS (axis, dims) {
+            next.first[axis] = MIN(seen.first[axis], MAX(needed.first[axis], seen.first[axis] - 1));
+            next.last[axis] = MAX(seen.last[axis], MIN(needed.last[axis], seen.last[axis] + 1));
+            covered &=
+                (next.first[axis] == seen.first[axis]) & (next.last[axis] == seen.last[axis]);
+            last &=
+                (next.first[axis] <= needed.first[axis]) & (next.last[axis] >= needed.last[axis]);
+        }
+        if (covered)
+            return true;
+        if (!is_readable(cells, &next))
+            return false;
+        offer_ring(cells, query, &seen, &next, dims);
+        if (last)
+            return true;
+    }
+    return false;
+}
+
+KERNEL void nearest_in_rows(const batch_job *job, uint32_t first, uint32_t end, uint32_t worker,
+                            cb_sink *sink, int dims)
+{
+    const grid *cells = &job->askers->grid;
+    const columns *items = items_of(job->askers);
+    nearest_tile best;
+    for (uint32_t slot = first, next; slot < end; slot = next) {
+        next = slot + 1;
+        if (is_hole(items, slot))
+            continue;
+        next = grid_group_end(cells, items, slot, MIN(slot + LANES, end), 4 * LANES, dims);
+        vmask lanes = begin_nearest_tile(job, &best, slot, next, dims);
+        if (!m_any(lanes))
+            continue;
+        best.tile.probe.visit = offer_points_to_lanes[dims - 2];
+        if (widen_round_tile(cells, &best, dims))
+            end_nearest_tile(job, &best, slot, m_bits(lanes), sink);
+        else
+            rank_one_by_one(job, slot, next, worker, sink);
+    }
+}
+
+/// Appends the first `most` of a list.
+KERNEL void append_nearest(cb_sink *sink, hit_list *list, uint32_t most)
+{
+    uint32_t count = order_list(list, most);
+    uint64_t start = sink->used;
+    sink->used += count;
+    if (sink->used > sink->room)
+        return;
+    uint32_t *ids = sink->ids + start;
+    for (uint32_t rank = 0; rank < count; rank++)
+        ids[rank] = list->ids[list->order[rank]];
+    for (uint32_t rank = 0; sink->distances && rank < count; rank++)
+        ((real *)sink->distances)[start + rank] = list->keys[list->order[rank]];
+}
+
+KERNEL void nearest_in_grid(const batch_job *shared, uint32_t first, uint32_t end, uint32_t worker,
+                            cb_sink *out, int dims)
+{
+    const batch_job job = *shared;
+    const columns *items = items_of(job.askers);
+    const float expected = generous(job.most) + 1;
+    cb_sink sink = *out;
+    uint64_t squared_from = sink.used;
+    hit_list list;
+    probe query;
+    init_probe(&query, &job.wanted, NULL);
+    for (uint32_t slot = first; slot < end; slot++) {
+        if (!take_asker(&job, items, slot, &query.filter))
+            continue;
+        aim_at_item(&query, items, slot, false, dims);
+        query.limit = job.limit;
+        real guess = guess_reach(&job.askers->grid, query.low, expected, dims);
+        if (UNLIKELY(!nearest_in_few_rows(job.askers, &query, job.most, &guess, &list, dims))) {
+            out->used = sink.used;
+            take_roots(out, squared_from);
+            rank_one_by_one(shared, slot, slot + 1, worker, out);
+            squared_from = sink.used = out->used;
+            continue;
+        }
+        uint64_t start = sink.used;
+        append_nearest(&sink, &list, job.most);
+        prefetch_span(&job, items->row, slot);
+        end_row(&job, items->row[slot], start, &sink);
+    }
+    out->used = sink.used;
+    take_roots(out, squared_from);
+}
+
+/// Past this, inserting in every lane costs more than ranking for each item alone.
+#define MAX_LANE_NEAREST(dims) ((dims) == 2 ? 16u : 10u)
+
 static void nearest_of_items(void *context, uint32_t first, uint32_t end, uint32_t worker,
                              cb_sink *sink)
 {
     const batch_job *job = context;
     const part *whole = job->askers;
-    if (job->most > MAX_TILE_NEAREST || job->batch->query.trace || job->index->still ||
-        is_cut_in_pieces(whole) || whole->structure == CLOSEBY_GRID ||
-        job->row_count < whole->stock.entries / 4 || LANES == 1)
+    if (is_plain_grid(job->index) && job->most <= MAX_LISTED && !job->batch->query.trace &&
+        job->most <= MAX_LANE_NEAREST(job->dims) && LANES > 1)
+        WITH_DIMS(job->dims, nearest_in_rows, job, first, end, worker, sink);
+    else if (is_plain_grid(job->index) && job->most <= MAX_LISTED && !job->batch->query.trace)
+        WITH_DIMS(job->dims, nearest_in_grid, job, first, end, worker, sink);
+    else if (job->most > MAX_TILE_NEAREST || job->batch->query.trace || job->index->still ||
+             is_cut_in_pieces(whole) || whole->structure == CLOSEBY_GRID ||
+             job->row_count < whole->stock.entries / 4 || LANES == 1)
         rank_one_by_one(job, first, end, worker, sink);
     else
         WITH_DIMS(job->dims, nearest_in_tiles, job, first, end, sink);

@@ -1,35 +1,6 @@
 // One query: aim a probe, and take it through the parts of an index.
 
-/// Clears what every kind of probe reads. Its shape and limit are still to come.
-KERNEL void init_probe(probe *query, const filter *wanted, closeby_trace *trace)
-{
-    query->radius = 0;
-    query->sphere = query->cone = query->done = false;
-    query->last_id = UINT32_MAX;
-    query->filter = *wanted;
-    query->first_slot = query->first_row = 0;
-    query->trace = trace;
-}
-
-KERNEL void aim_at_box(probe *query, const double *low, const double *high, int dims)
-{
-    EACH_AXIS (axis, 3) {
-        query->low[axis] = axis < dims ? (real)low[axis] : 0;
-        query->high[axis] = axis < dims ? (real)high[axis] : 0;
-    }
-}
-
-KERNEL void aim_at_item(probe *query, const columns *items, size_t slot, bool sized, int dims)
-{
-    EACH_AXIS (axis, dims) {
-        query->low[axis] = items->low[axis][slot];
-        query->high[axis] = sized ? items->high[axis][slot] : query->low[axis];
-    }
-    query->sphere = sized && items->radius;
-    query->radius = query->sphere ? items->radius[slot] : 0;
-}
-
-static real nearest_limit(const closeby_query *query)
+KERNEL real nearest_limit(const closeby_query *query)
 {
     bool limited = query && (query->max_distance > 0 || query->flags & CLOSEBY_MAX_DISTANCE);
     return limited ? squared_limit(narrowed(query->max_distance)) : REAL_MAX;
@@ -137,54 +108,35 @@ static closeby_status engine_ask(const closeby_index *index, const cb_question *
     return ask(index, question, query, hits);
 }
 
-static closeby_status engine_nearest(const closeby_index *index, const double *center,
-                                     const closeby_query *query, closeby_hits *hits)
+KERNEL bool quick_nearest(const part *whole, const double *center, const closeby_query *query,
+                          const filter *wanted, closeby_hits *hits, int dims)
 {
-    return ask(index, &(cb_question){.kind = CB_NEAREST, .low = center}, query, hits);
-}
-
-/// The commonest query, with all in registers: a few rows of a grid of points. Returns false if
-/// the query is not of that sort, or the sink ran out of room.
-KERNEL bool within_few_rows(const part *whole, const double *center, real radius,
-                            const filter *wanted, cb_sink *sink, int dims)
-{
-    const grid *cells = &whole->grid;
-    const columns items = *items_of(whole);
-    probe query;
-    init_probe(&query, wanted, NULL);
-    aim_at_box(&query, center, center, dims);
-    query.limit = squared_limit(radius);
-    real reach = padded(radius);
-    block range = {{0}, {0}};
-    EACH_AXIS (axis, dims) {
-        range.first[axis] = cell_of(cells, query.low[axis] - reach, axis);
-        range.last[axis] = cell_of(cells, query.low[axis] + reach, axis);
-    }
-    if (!is_readable(cells, &range))
+    probe asking;
+    hit_list list;
+    init_probe(&asking, wanted, NULL);
+    aim_at_box(&asking, center, center, dims);
+    asking.limit = nearest_limit(query);
+    real guess = guess_reach(&whole->grid, asking.low, generous(hits->capacity), dims);
+    if (!nearest_in_few_rows(whole, &asking, hits->capacity, &guess, &list, dims))
         return false;
-    const uint32_t *starts = cells->starts;
-    uint32_t width = (uint32_t)block_span(&range, 0), mask = cells->mask,
-             last_key = cells->size - width;
-    uint32_t rows = (uint32_t)block_span(&range, 1), sheets = (uint32_t)block_span(&range, 2);
-    uint32_t row_stride = cells->strides[1], sheet_key = key_of(cells, range.first, dims);
-    do {
-        uint32_t key = sheet_key, row = rows;
-        do {
-            if (UNLIKELY(key > last_key))
-                return false;
-            collect_inline(&query, POINT, &items, starts[key], starts[key + width], 1, sink, 0,
-                           dims);
-            key = (key + row_stride) & mask;
-        } while (--row);
-        sheet_key = (sheet_key + cells->strides[2]) & mask;
-    } while (--sheets);
+    uint32_t count = hits->count = order_list(&list, hits->capacity), *ids = hits->ids;
+    double *distances = hits->distances;
+    for (uint32_t rank = 0; rank < count; rank++) {
+        ids[rank] = list.ids[list.order[rank]];
+        distances[rank] = real_sqrt(list.keys[list.order[rank]]);
+    }
     return true;
 }
 
-KERNEL bool is_plain_grid(const closeby_index *index)
+static closeby_status engine_nearest(const closeby_index *index, const double *center,
+                                     const closeby_query *query, closeby_hits *hits)
 {
-    return part_of(index)->structure == CLOSEBY_GRID && holds_points(part_of(index)) &&
-           !index->still;
+    if (is_plain_grid(index) && hits->capacity - 1 < MAX_LISTED && !(query && query->trace)) {
+        filter wanted = filter_from(query);
+        if (WITH_DIMS(index->dims, quick_nearest, part_of(index), center, query, &wanted, hits))
+            return CLOSEBY_OK;
+    }
+    return ask(index, &(cb_question){.kind = CB_NEAREST, .low = center}, query, hits);
 }
 
 static closeby_status engine_within(const closeby_index *index, const double *center, double radius,

@@ -30,6 +30,11 @@ KERNEL real v_lane(vreal a, uint32_t lane)
     return lanes[lane];
 }
 
+KERNEL bool m_any(vmask lanes)
+{
+    return m_bits(lanes) != 0;
+}
+
 KERNEL vmask m_from_bits(uint32_t bits)
 {
     static const uint32_t lane_bits[16] = {1,   2,   4,    8,    16,   32,   64,    128,
@@ -62,7 +67,7 @@ KERNEL vshape load_shapes(const columns *items, size_t at, bool sized, int dims)
 }
 
 /// One item in every lane.
-KERNEL vshape repeat_shape(const columns *items, uint32_t slot, bool sized, int dims)
+KERNEL vshape repeat_shape(const columns *items, size_t slot, bool sized, int dims)
 {
     vshape shapes;
     EACH_AXIS (axis, 3) {

@@ -1,6 +1,6 @@
 // Building a structure from staged items.
 
-enum { DEFAULT_CAPACITY_2D = 32, DEFAULT_CAPACITY_3D = 48 };
+enum { DEFAULT_CAPACITY_2D = 48, DEFAULT_CAPACITY_3D = 64 };
 
 /// `growing` tells that items are being added, and more may follow.
 static closeby_status build_staged(closeby_index *index, const cb_roster *roster,
@@ -28,7 +28,10 @@ static closeby_status build_staged(closeby_index *index, const cb_roster *roster
     whole->structure = chosen.structure;
     whole->reason = chosen.reason;
     whole->options = &index->options;
-    whole->grid.company = chosen.company;
+    // Where items spread evenly, their mean is a steadier figure than the sample's.
+    double mean = staged->valid / (0.9 * MAX(whole->grid.size, 1));
+    whole->grid.even = !whole->grid.hashed && chosen.company < 1.5 * mean + 0.5 && mean > 0;
+    whole->grid.company = whole->grid.even ? mean : chosen.company;
     whole->purpose = purpose;
     whole->planned_items = staged->valid;
     whole->strain = 0;

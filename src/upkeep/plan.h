@@ -145,7 +145,7 @@ static void choose_cell_size(const sample *picked, cb_purpose purpose, bool fixe
                              plan *chosen)
 {
     const source *from = picked->from;
-    double wanted = from->dims == 2 ? 1.5 : 2.0;
+    double wanted = from->dims == 2 ? 2.5 : 4.0;
     double size = purpose.radius + 2.0 * chosen->half_size;
     if (purpose.within && size > 0) {
         // A grid that was asked for keeps the hint, unless a lattice makes its cells share keys.
@@ -154,10 +154,14 @@ static void choose_cell_size(const sample *picked, cb_purpose purpose, bool fixe
             size = widen_lonely_cells(picked, size);
     } else {
         size = MAX(size, size_for_cells(from, from->survey.valid / wanted));
+        // Where the density is uneven, most items are in the denser parts.
+        if (estimate_company(picked, size, false) > 4 * wanted)
+            size =
+                MAX(2.0 * chosen->half_size, size_for_cells(from, from->survey.valid * 3 / wanted));
         double smaller = size;
         for (int round = 0; fixed_structure && round < 32 && smaller > 2.0 * chosen->half_size;
              round++, smaller /= 2)
-            if (estimate_company(picked, smaller, false) < 8 * wanted) {
+            if (estimate_company(picked, smaller, false) < 6 * wanted) {
                 size = smaller;
                 break;
             }
@@ -243,7 +247,9 @@ static plan make_plan(const source *from, const stock *all, cb_purpose purpose)
         return chosen.company > MAX_COMPANY
                    ? choose(chosen, CLOSEBY_TREE, "cells of the hinted size would be crowded")
                    : choose(chosen, CLOSEBY_GRID, "cells of about the hinted size are not crowded");
-    return chosen.company > 5
-               ? choose(chosen, CLOSEBY_TREE, "there is no radius hint, and the density is uneven")
-               : choose(chosen, CLOSEBY_GRID, "there is no radius hint, but the density is even");
+    return chosen.company > MAX_COMPANY / 2
+               ? choose(chosen, CLOSEBY_TREE,
+                        "there is no radius hint, and the density is very uneven")
+               : choose(chosen, CLOSEBY_GRID,
+                        "there is no radius hint, but the density is even enough for a grid");
 }

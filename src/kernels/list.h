@@ -1,0 +1,89 @@
+// A short list of hits, and putting its first few in order with no branch that depends on the keys:
+// an entry's rank is the number of entries that come before it.
+
+enum {
+    MAX_RANKED = 64,
+    /// The most that are worth keeping this way. Ranking takes time by the square.
+    MAX_LISTED = LANES >= 8   ? 32
+                 : LANES >= 4 ? 16
+                              : 4,
+    LIST_ROOM = MAX_RANKED + 1
+};
+
+typedef struct hit_list {
+    real keys[LIST_ROOM + 2 * LANES + 4];
+    uint32_t ids[LIST_ROOM + 2 * LANES + 4];
+    uint32_t count;                 ///< At most MAX_RANKED.
+    uint8_t order[MAX_RANKED + 16]; ///< The position of each rank.
+} hit_list;
+
+KERNEL vuint u_increment(vuint counts, vmask lanes)
+{
+    return u_select(lanes, u_add(counts, u_set(1)), counts);
+}
+
+/// Ranks `count` entries, a multiple of four. Unless ids count, entries that tie share a rank.
+KERNEL void rank_entries(hit_list *list, uint32_t count, bool by_id)
+{
+    uint32_t ranks[MAX_RANKED + LANES];
+    for (size_t at = 0; at < count; at += LANES) {
+        vreal key = v_load(list->keys + at);
+        vuint id = u_load(list->ids + at), before[4] = {u_set(0), u_set(0), u_set(0), u_set(0)};
+        for (size_t first = 0; first < count; first += 4)
+            UNROLLED_FOR (size_t other = 0; other < 4; other++) {
+                vreal other_key = v_set(list->keys[first + other]);
+                before[other] = u_increment(
+                    before[other],
+                    by_id ? precedes(other_key, u_set(list->ids[first + other]), key, id)
+                          : v_lt(other_key, key));
+            }
+        u_store(ranks + at, u_add(u_add(before[0], before[1]), u_add(before[2], before[3])));
+    }
+    for (size_t first = 0; first < count; first += 4)
+        UNROLLED_FOR (size_t at = 0; at < 4; at++)
+            list->order[ranks[first + at]] = (uint8_t)(first + at);
+}
+
+OUTLINE void rank_with_ties(hit_list *list)
+{
+    rank_entries(list, (list->count + 3) & ~3u, true);
+}
+
+/// The position of the least key, or UINT8_MAX if there is a tie for it.
+KERNEL uint8_t least_entry(const hit_list *list)
+{
+    vreal least = v_load(list->keys);
+    for (uint32_t at = LANES; at < list->count; at += LANES)
+        least = v_min(least, v_load(list->keys + at));
+    least = v_set(v_least(least));
+    uint64_t tied = 0;
+    for (uint32_t at = 0; at < list->count; at += LANES)
+        tied |= (uint64_t)m_bits(v_eq(v_load(list->keys + at), least)) << at;
+    return tied & (tied - 1) ? UINT8_MAX : (uint8_t)HIGHEST_BIT(tied);
+}
+
+/// Sets `order` for the first `most` entries by key, then id, and returns how many there are.
+KERNEL uint32_t order_list(hit_list *list, uint32_t most)
+{
+    uint32_t count = list->count;
+    UNROLLED_FOR (uint32_t at = 0; at < MAX(LANES, 4); at += LANES)
+        v_store(list->keys + count + at, v_set(REAL_INFINITY));
+    if (UNLIKELY(!count))
+        return 0;
+    bool tied = false;
+    if (most == 1) {
+        tied = (list->order[0] = least_entry(list)) == UINT8_MAX;
+    } else {
+        memset(list->order, UINT8_MAX, MAX_LISTED + 16);
+        if (LANES >= 8 && count <= LANES)
+            rank_entries(list, LANES, false);
+        else
+            rank_entries(list, (count + 3) & ~3u, false);
+        // A tie leaves the rank after it empty.
+        for (uint32_t rank = 1; rank <= most; rank++)
+            tied |= (list->order[rank] == UINT8_MAX) & (rank < count);
+    }
+    if (UNLIKELY(tied))
+        rank_with_ties(list);
+    return MIN(count, most);
+}

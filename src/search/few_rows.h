@@ -1,0 +1,113 @@
+// The commonest queries, with all in registers: a point that reads a few rows of a grid of points.
+// Each returns false where it does not apply, and the general way then takes over.
+
+KERNEL bool is_plain_grid(const closeby_index *index)
+{
+    return part_of(index)->structure == CLOSEBY_GRID && holds_points(part_of(index)) &&
+           !index->still;
+}
+
+/// Appends the hits of a probe whose limit lies within `reach`.
+KERNEL bool collect_few_rows(const part *whole, const probe *query, real reach, cb_sink *sink,
+                             int dims)
+{
+    enum { MAX_ROWS = 64 };
+    const grid *cells = &whole->grid;
+    const columns items = *items_of(whole);
+    block range = {{0}, {0}};
+    EACH_AXIS (axis, dims) {
+        range.first[axis] = cell_of(cells, query->low[axis] - reach, axis);
+        range.last[axis] = cell_of(cells, query->low[axis] + reach, axis);
+    }
+    if (!is_readable(cells, &range) ||
+        (uint64_t)(block_span(&range, 1) * block_span(&range, 2)) > MAX_ROWS)
+        return false;
+    const uint32_t *starts = cells->starts;
+    uint32_t width = (uint32_t)block_span(&range, 0), last_key = cells->size - width;
+    uint32_t rows = (uint32_t)block_span(&range, 1), sheets = (uint32_t)block_span(&range, 2);
+    uint32_t mask = cells->mask, row_stride = cells->strides[1];
+    uint32_t sheet_key = key_of(cells, range.first, dims);
+    do {
+        uint32_t key = sheet_key, row = rows;
+        do {
+            if (UNLIKELY(key > last_key))
+                return false;
+            collect_inline(query, POINT, &items, starts[key], starts[key + width], 1, sink, 0,
+                           dims);
+            key = (key + row_stride) & mask;
+        } while (--row);
+        sheet_key = (sheet_key + cells->strides[2]) & mask;
+    } while (--sheets);
+    return true;
+}
+
+KERNEL bool within_few_rows(const part *whole, const double *center, real radius,
+                            const filter *wanted, cb_sink *sink, int dims)
+{
+    probe query;
+    init_probe(&query, wanted, NULL);
+    aim_at_box(&query, center, center, dims);
+    query.limit = squared_limit(radius);
+    return collect_few_rows(whole, &query, padded(radius), sink, dims);
+}
+
+/// value^power to within a few percent, which is enough for a guess.
+KERNEL float rough_power(float value, float power)
+{
+    const int32_t one = 0x3F7A3BEA;
+    int32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    bits = (int32_t)((float)(bits - one) * power) + one;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+/// How many items a ball should hold on average, to hold `most` nearly always.
+KERNEL float generous(uint32_t most)
+{
+    return (float)most + 1.5f * sqrtf((float)most) + 0.7f;
+}
+
+/// The radius of a ball that should hold `expected` items, from the cells round a position.
+KERNEL real guess_reach(const grid *cells, const real *position, float expected, int dims)
+{
+    float density = (float)cells->company;
+    if (!cells->even) {
+        int64_t cell[3] = {0};
+        EACH_AXIS (axis, dims)
+            cell[axis] = cell_of(cells, position[axis], axis);
+        uint32_t key = key_of(cells, cell, dims) - cells->strides[1] - 1, count = 0;
+        UNROLLED_FOR (int row = 0; row < 3; row++, key += cells->strides[1]) {
+            uint32_t first = MIN(key & cells->mask, cells->size - MIN(cells->size, 3));
+            count += cells->starts[MIN(first + 3, cells->size)] - cells->starts[first];
+        }
+        density = ((float)count + 1) * (1.0f / 9);
+    }
+    float volume = expected / (dims == 2 ? 3.14f : 4.19f) / density;
+    return (real)cells->cell_size * rough_power(volume, 1.0f / (float)dims);
+}
+
+/// Collects what lies within a guess at the distance of the last of the nearest, and picks from
+/// that. If it is too little or too much, its amount corrects the guess.
+KERNEL bool nearest_in_few_rows(const part *whole, probe *query, uint32_t most, real *guess,
+                                hit_list *list, int dims)
+{
+    const real largest = query->limit;
+    const float expected = generous(most);
+    real reach = *guess;
+    for (int attempt = 0; attempt < 5; attempt++) {
+        cb_sink sink = {.ids = list->ids, .distances = list->keys, .room = LIST_ROOM};
+        query->limit = MIN(reach * reach, largest);
+        if (!collect_few_rows(whole, query, padded(reach), &sink, dims))
+            break;
+        uint32_t count = (uint32_t)sink.used;
+        if (LIKELY(count <= MAX_RANKED && (count >= most || query->limit == largest))) {
+            list->count = count;
+            *guess = reach;
+            return true;
+        }
+        reach *= rough_power((expected + 2) / ((float)count + 1), 1.0f / (float)dims);
+    }
+    query->limit = largest;
+    return false;
+}
