@@ -1,25 +1,14 @@
 // Drives the built page in Chromium. Screenshots go to the folder that SCREENSHOTS names, if any.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { after, afterEach, before, test } from "node:test";
-import { fileURLToPath } from "node:url";
-import { chromium } from "playwright-core";
-import { preview } from "vite";
+import { launch, reaches, serve } from "./browser.js";
 
 let server, browser, page, errors;
 
-function serve(config) {
-  const root = fileURLToPath(new URL("..", import.meta.url));
-  return preview({ root, preview: { port: 0 }, ...config });
-}
-
 before(async () => {
   server = await serve();
-  browser = await chromium.launch({
-    executablePath: process.env.CHROMIUM ?? execFileSync("which", ["chromium"]).toString().trim(),
-    args: ["--disable-gpu", "--disable-quic"],
-  });
+  browser = await launch();
 });
 
 after(async () => {
@@ -50,11 +39,7 @@ function shows(id, text) {
 }
 
 async function steps(count) {
-  const wanted = (await figure("steps")) + count;
-  await page.waitForFunction(
-    (least) => document.getElementById("steps").textContent.replace(",", "") >= least,
-    wanted,
-  );
+  await reaches(page, "steps", (await figure("steps")) + count);
 }
 
 async function screenshot(name) {
@@ -89,7 +74,7 @@ test("the horde follows the pointer, and piles up only without separation", asyn
   assert.match(await page.textContent("#p95"), /^[\d.]+ ms$/);
 
   await page.uncheck("#separation");
-  await page.waitForFunction(() => document.getElementById("fullest").textContent > 20);
+  await reaches(page, "fullest", 20);
 });
 
 test("each structure runs, and shows its cells", async () => {

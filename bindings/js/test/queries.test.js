@@ -204,6 +204,11 @@ test("a result passed as `out` is refilled in place", () => {
   assert.deepEqual(totals, [3, 6, 0]);
 });
 
+test("a small answer is small, whatever came before it", () => {
+  Index.from(new Float32Array(2000)).allWithin(1);
+  assert.ok(line().allWithin(1).ids.length < 100);
+});
+
 test("a trace lists what a query looked at", () => {
   const draw = randomStream();
   const index = Index.from(

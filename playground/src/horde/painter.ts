@@ -31,14 +31,31 @@ const PALETTE = Uint32Array.from({ length: SHADES }, (_, shade) => {
   return pack([mix(0), mix(1), mix(2)]);
 });
 
+export type Scene = Pick<Reply, "positions" | "velocities" | "cells">;
+
 export class Painter {
+  cellsTooSmall = false;
   #image = new ImageData(1, 1);
   #pixels = new Uint32Array(1);
+  /** All that the image depends on, so that it is not made again while a slow step runs. */
+  #inputs: unknown[] = [];
 
   constructor(readonly surface: Surface) {}
 
-  begin(): void {
-    const { width, height } = this.surface.canvas;
+  paint(scene: Scene, topSpeed: number, withCells: boolean): void {
+    const { canvas, context, origin, scale } = this.surface;
+    const { width, height } = canvas;
+    const inputs = [scene, withCells, width, height, scale, ...origin];
+    if (inputs.some((input, i) => input !== this.#inputs[i])) {
+      this.#inputs = inputs;
+      this.#clear(width, height);
+      this.cellsTooSmall = withCells && scene.cells !== undefined && !this.#cells(scene.cells);
+      this.#agents(scene, topSpeed);
+    }
+    context.putImageData(this.#image, 0, 0);
+  }
+
+  #clear(width: number, height: number): void {
     if (this.#image.width !== width || this.#image.height !== height) {
       this.#image = new ImageData(width, height);
       this.#pixels = new Uint32Array(this.#image.data.buffer);
@@ -46,12 +63,8 @@ export class Painter {
     this.#pixels.fill(0);
   }
 
-  end(): void {
-    this.surface.context.putImageData(this.#image, 0, 0);
-  }
-
   /** Outlines the leaves. Returns false if all are too small to draw. */
-  cells({ min, max, leaf }: NonNullable<Reply["cells"]>): boolean {
+  #cells({ min, max, leaf }: NonNullable<Reply["cells"]>): boolean {
     const { width, height } = this.#image;
     const { origin, scale } = this.surface;
     const pixels = this.#pixels;
@@ -82,7 +95,7 @@ export class Painter {
   }
 
   /** Soft-edged discs, coloured by speed. */
-  agents(positions: Float32Array, velocities: Float32Array, topSpeed: number): void {
+  #agents({ positions, velocities }: Scene, topSpeed: number): void {
     const { width, height } = this.#image;
     const { origin, scale } = this.surface;
     const pixels = this.#pixels;

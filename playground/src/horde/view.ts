@@ -4,14 +4,14 @@ import type { Structure } from "closeby";
 import { checked, chosen, color, element, show, slider } from "../page.js";
 import { circle, type Point, Surface } from "../surface.js";
 import { MAP_HEIGHT, MAP_WIDTH, spawn, topSpeed, WALLS, worldScale } from "./level.js";
-import { Painter } from "./painter.js";
+import { Painter, type Scene } from "./painter.js";
 import { Plot } from "./plot.js";
 import { type Reply, Simulation } from "./simulation.js";
 
 const COUNTS = [1000, 2000, 5000, 10_000, 20_000, 50_000, 100_000, 200_000];
 
-/** When steps come slower than this, the horde slows down instead of leaping. */
-const LONGEST_STEP_SECONDS = 1 / 30;
+/** In world units. When steps come slowly, the horde slows down instead of leaping. */
+const LONGEST_STRIDE = 0.45;
 
 export class HordeView {
   readonly #surface = new Surface("horde-canvas", [1, 1]);
@@ -21,7 +21,9 @@ export class HordeView {
     this.#receive(reply);
   });
   #agents = 0;
-  #horde: Pick<Reply, "positions" | "velocities" | "cells"> = this.#spawn();
+  #positions: Float32Array = new Float32Array(0);
+  /** What is drawn: the agents before the latest step, since those are what its cells hold. */
+  #scene: Scene = this.#spawn();
   #pointer: Point | undefined;
   #steps = 0;
   #steppedAt = 0;
@@ -41,7 +43,7 @@ export class HordeView {
       this.#plot.clear();
       this.#steps = 0;
       show({ "structure-used": "–", occupied: "–", fullest: "–", memory: "–", steps: 0 });
-      if (COUNTS[slider("agents")] !== this.#agents) this.#horde = this.#spawn();
+      if (COUNTS[slider("agents")] !== this.#agents) this.#scene = this.#spawn();
     };
   }
 
@@ -49,9 +51,9 @@ export class HordeView {
     const target = this.#pointer ?? this.#wander(now);
     if (this.#simulation.idle) {
       this.#simulation.send({
-        positions: this.#horde.positions,
+        positions: this.#positions,
         target,
-        seconds: Math.min((now - this.#steppedAt) / 1000, LONGEST_STEP_SECONDS),
+        seconds: Math.min((now - this.#steppedAt) / 1000, LONGEST_STRIDE / topSpeed(this.#agents)),
         structure: chosen("structure") as Structure,
         separation: checked("separation"),
         withCells: checked("overlay"),
@@ -59,26 +61,30 @@ export class HordeView {
       this.#steppedAt = now;
     }
 
-    const cellsTooSmall = !this.#drawHorde();
+    this.#surface.fit();
+    this.#painter.paint(this.#scene, topSpeed(this.#agents), checked("overlay"));
     this.#drawLevel(target);
     this.#plot.draw();
 
     const seconds = Math.floor(this.#simulation.waited / 1000);
     const slow = `This step has taken ${seconds} s so far. Choose the grid, or fewer agents.`;
-    show({ notice: seconds > 0 ? slow : cellsTooSmall ? "Scroll to zoom in on the cells." : "" });
+    const hint = this.#painter.cellsTooSmall ? "Scroll to zoom in on the cells." : "";
+    show({ notice: seconds > 0 ? slow : hint });
   }
 
-  #spawn() {
+  #spawn(): Scene {
     this.#agents = COUNTS[slider("agents")];
     const scale = worldScale(this.#agents);
     this.#surface.extent = [MAP_WIDTH * scale, MAP_HEIGHT * scale];
     show({ "agent-count": this.#agents });
-    return { positions: spawn(this.#agents), velocities: new Float32Array(2 * this.#agents) };
+    this.#positions = spawn(this.#agents);
+    return { positions: this.#positions, velocities: new Float32Array(2 * this.#agents) };
   }
 
   #receive(reply: Reply): void {
     const { stats } = reply;
-    this.#horde = reply;
+    this.#scene = { positions: this.#positions, velocities: reply.velocities, cells: reply.cells };
+    this.#positions = reply.positions;
     this.#plot.add(reply.milliseconds);
     show({
       "structure-used": stats.structure,
@@ -94,17 +100,6 @@ export class HordeView {
     const [width, height] = this.#surface.extent;
     const angle = now / 9000;
     return [width * (0.5 + 0.4 * Math.sin(angle)), height * (0.5 + 0.2 * Math.sin(2 * angle))];
-  }
-
-  /** Returns false if cells are wanted, but too small to draw. */
-  #drawHorde(): boolean {
-    const { positions, velocities, cells } = this.#horde;
-    this.#surface.fit();
-    this.#painter.begin();
-    const legible = cells && checked("overlay") ? this.#painter.cells(cells) : true;
-    this.#painter.agents(positions, velocities, topSpeed(this.#agents));
-    this.#painter.end();
-    return legible;
   }
 
   #drawLevel(target: Point): void {
