@@ -11,6 +11,7 @@
 #include <system_error>
 
 #include <sys/mman.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -75,7 +76,8 @@ struct Runner {
                       .mean = std::reduce(totals.begin(), totals.end()) / totals.size(),
                       .update = quantile(updates, 0.5),
                       .query = quantile(queries, 0.5),
-                      .items = workload->start().count(),
+                      .items =
+                          std::ranges::max_element(workload->frames(), {}, &Items::count)->count(),
                       .asked = workload->asked(),
                       .entries = entries,
                       .allocations = contender->allocations() - warm_allocations,
@@ -185,7 +187,11 @@ struct Mailbox {
 [[noreturn]] void run_child(const std::vector<Entry> &entries, const Effort &effort,
                             Mailbox &mailbox)
 {
-    alarm(std::ceil(effort.cut_off + effort.seconds));
+    // Processor time, so that a busy machine cuts nothing off. The alarm is for a deadlock.
+    double limit = effort.cut_off + effort.seconds * closeby_core_count();
+    itimerval timer{.it_value = {time_t(limit), suseconds_t(std::fmod(limit, 1) * 1e6)}};
+    setitimer(ITIMER_PROF, &timer, nullptr);
+    alarm(20 * std::ceil(limit));
     try {
         std::vector<Timing> timings = Race(entries, effort).run();
         mailbox.count = std::min(timings.size(), std::size(mailbox.timings));
@@ -215,7 +221,7 @@ Trial measure(const std::vector<Entry> &entries, const Effort &effort)
     if (child < 0 || waitpid(child, &status, 0) < 0)
         throw std::system_error(errno, std::generic_category(), "cannot run a trial");
 
-    if (WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM)
+    if (WIFSIGNALED(status) && WTERMSIG(status) == SIGPROF)
         return {Trial::cut_off};
     if (WIFSIGNALED(status))
         return {Trial::failed, strsignal(WTERMSIG(status))};

@@ -15,16 +15,16 @@ struct Effort {
     int least_rounds = 3;     ///< However long they take.
     size_t longest_turn = 16; ///< Runs in a row for one contender.
     bool settle = false;      ///< Warm up on every frame.
-    double cut_off = 120;     ///< Seconds after which the trial is given up.
+    double cut_off = 120;     ///< Processor seconds after which the trial is given up.
 };
 
 /// Times are seconds for one run: a frame, an update, or a set of probes.
 struct Timing {
     double median, p95, mean;
     double update, query; ///< The medians of the two parts.
-    size_t items;
-    size_t asked;     ///< The probes of one run, or else the items.
-    uint64_t entries; ///< In the answer of one run.
+    size_t items;         ///< In the largest frame.
+    size_t asked;         ///< The probes of one run, or else the items.
+    uint64_t entries;     ///< In the answer of one run.
     uint64_t allocations;
     closeby_stats stats;
     char name[48];

@@ -45,26 +45,35 @@ template <class Real, int Dims> class HandGrid
         scan_from(slot + 1, box, visit);
     }
 
-    /// Searches a cube, and a larger one if the neighbours in it might not be the nearest.
+    /// Widens a block of cells until it holds the ball that reaches the k-th nearest.
     template <class Accept> void nearest(const Real *center, Best<Real> &best, Accept accept) const
     {
-        for (Real reach = 1 / inverse_;;) {
-            uint32_t seen = 0;
-            best.count = 0;
-            scan(Around<Real, Dims>(center, reach), [&](uint32_t id, Box<Real> point) {
-                Real squared = squared_distance(center, point.lower, Dims);
-                if (squared < best.worst && accept(id))
-                    best.offer(id, squared);
-                seen++;
-            });
-            if (best.worst <= reach * reach || seen == entries_.size())
+        auto offer = [&](uint32_t begin, uint32_t end) {
+            for (const Entry &entry : std::span(entries_.data() + begin, end - begin))
+                if (Real squared = squared_distance(center, entry.position, Dims);
+                    squared < best.worst && accept(entry.id))
+                    best.offer(entry.id, squared);
+        };
+        Block done{.low = {1, 1, 1}};
+        Real reach = Real(0.5) / inverse_;
+        for (bool last = false;;) {
+            Block block = cells_of(Around<Real, Dims>(center, reach));
+            for (uint32_t z = block.low[2]; z <= block.high[2]; z++)
+                for (uint32_t y = block.low[1]; y <= block.high[1]; y++) {
+                    const uint32_t *row = &starts_[(z * sides_[1] + y) * sides_[0]];
+                    if (done.spans(y, 1) && done.spans(z, 2)) {
+                        offer(row[block.low[0]], row[done.low[0]]);
+                        offer(row[done.high[0] + 1], row[block.high[0] + 1]);
+                    } else {
+                        offer(row[block.low[0]], row[block.high[0] + 1]);
+                    }
+                }
+            if (last || best.worst <= reach * reach ||
+                reach > diameter_ + std::sqrt(squared_distance(center, origin_, Dims)))
                 return;
-            if (best.count == best.k) {
-                reach = std::sqrt(best.worst) * Real(1.0001);
-                best.worst = reach * reach;
-            } else {
-                reach *= 2;
-            }
+            done = block;
+            last = best.count == best.k;
+            reach = last ? std::sqrt(best.worst) : reach * Real(1.5) + Real(0.25) / inverse_;
         }
     }
 
@@ -74,7 +83,16 @@ template <class Real, int Dims> class HandGrid
         uint32_t id;
     };
 
-    /// Covers the items' bounds with cells. If that takes too many, the grid wraps around.
+    struct Block {
+        uint32_t low[3], high[3];
+
+        bool spans(uint32_t cell, int axis) const
+        {
+            return cell >= low[axis] && cell <= high[axis];
+        }
+    };
+
+    /// Covers the items' bounds with cells. If a radius makes too many, the grid wraps around.
     void lay_out(const Geometry<Real> &items)
     {
         Real far[Dims];
@@ -85,6 +103,7 @@ template <class Real, int Dims> class HandGrid
                 origin_[axis] = std::min(origin_[axis], items.lower[id * Dims + axis]);
                 far[axis] = std::max(far[axis], items.lower[id * Dims + axis]);
             }
+        diameter_ = std::sqrt(squared_distance(origin_, far, Dims));
         double volume = 1, cells = 1;
         for (int axis = 0; axis < Dims; axis++)
             volume *= std::max<double>(far[axis] - origin_[axis], tuning_.radius);
@@ -97,7 +116,7 @@ template <class Real, int Dims> class HandGrid
             cells *= sides_[axis];
         }
         mask_ = UINT32_MAX;
-        if (cells > 16.0 * items.count + 4096) {
+        if (!tuning_.job.nearest() && cells > 16.0 * items.count + 4096) {
             mask_ = std::bit_ceil(uint32_t(std::pow(2.0 * items.count, 1.0 / Dims)) + 8) - 1;
             std::fill_n(sides_, Dims, mask_ + 1);
         }
@@ -109,13 +128,20 @@ template <class Real, int Dims> class HandGrid
             std::min(std::max((value - origin_[axis]) * inverse_, Real{0}), last_[axis]));
     }
 
+    Block cells_of(Box<Real> box) const
+    {
+        Block block{};
+        for (int axis = 0; axis < Dims; axis++) {
+            block.low[axis] = cell(box.lower[axis], axis);
+            block.high[axis] =
+                std::min(cell(box.upper[axis], axis), block.low[axis] + sides_[axis] - 1);
+        }
+        return block;
+    }
+
     template <class Visit> void scan_from(uint32_t first_slot, Box<Real> box, Visit visit) const
     {
-        uint32_t low[3] = {}, high[3] = {};
-        for (int axis = 0; axis < Dims; axis++) {
-            low[axis] = cell(box.lower[axis], axis);
-            high[axis] = std::min(cell(box.upper[axis], axis), low[axis] + sides_[axis] - 1);
-        }
+        const auto [low, high] = cells_of(box);
         const uint32_t mask = mask_, width = sides_[0], height = sides_[1];
         const uint32_t from = low[0] & mask, to = from + high[0] - low[0] + 1;
         const Entry *entries = entries_.data();
@@ -133,7 +159,7 @@ template <class Real, int Dims> class HandGrid
     }
 
     Tuning tuning_;
-    Real origin_[Dims] = {}, last_[Dims] = {}, inverse_ = 1;
+    Real origin_[Dims] = {}, last_[Dims] = {}, inverse_ = 1, diameter_ = 0;
     uint32_t sides_[3] = {1, 1, 1}, mask_ = 0;
     std::vector<uint32_t> keys_, starts_;
     std::vector<Entry> entries_;
@@ -142,6 +168,7 @@ template <class Real, int Dims> class HandGrid
 
 // The knob is a cell's side in radii, or for the nearest its share of the k + 1 items sought.
 const Peer peers::hand_grid{"hand grid", [](const Job &job, uint32_t threads) {
-                                return job.nearest() ? tunings<HandGrid>(job, threads, {0.2, 0.6})
-                                                     : tunings<HandGrid>(job, threads, {1, 2});
+                                return job.nearest()
+                                           ? tunings<HandGrid>(job, threads, {0.15, 0.5, 1.5})
+                                           : tunings<HandGrid>(job, threads, {1, 2});
                             }};

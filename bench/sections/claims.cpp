@@ -11,13 +11,15 @@ using namespace jobs;
 struct Figure {
     double (*of)(const Timing &subject, const Timing &base);
     const char *unit;
+    double Timing::*shown = &Timing::median;
 };
 
 constexpr Figure cost{[](auto &subject, auto &base) { return subject.median / base.median; }, "x"};
 constexpr Figure speedup{[](auto &subject, auto &base) { return base.median / subject.median; },
                          "x"};
 /// By the mean, so that work which is put off and done now and then still counts.
-constexpr Figure saving{[](auto &subject, auto &base) { return base.mean / subject.mean; }, "x"};
+constexpr Figure saving{[](auto &subject, auto &base) { return base.mean / subject.mean; }, "x",
+                        &Timing::mean};
 constexpr Figure cost_per_item{
     [](auto &subject, auto &base) { return cost.of(subject, base) * base.items / subject.items; },
     "x"};
@@ -81,7 +83,7 @@ class Claims
 
         auto time = [&](size_t which) {
             const Timing &timing = trial.timings[which];
-            return duration(timing.median /
+            return duration(timing.*figure.shown /
                             (uses[which].task.job.update == Update::none ? timing.asked : 1));
         };
         double value = figure.of(trial.timings.front(), trial.timings.back());

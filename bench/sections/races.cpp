@@ -54,7 +54,7 @@ Cells figures(const Race &race, const std::vector<Timing> &timings)
 void run(Session &session, const std::vector<Race> &races)
 {
     std::vector<Table::Column> columns{
-        {"Job", 34}, {"closeby", 7}, {"Build + query", 17}, {"p95", 7}, {"Bytes/item", 0}};
+        {"Job", 32}, {"closeby", 7}, {"Build + query", 17}, {"p95", 7}, {"Bytes/item", 0}};
     if (session.with_peers)
         columns.insert(columns.end(), {{"Peer", 19},
                                        {"Hand grid", 0},
