@@ -104,8 +104,8 @@ static void draw_panels(FILE *to, const items *before, const items *after, doubl
         sheet.top = MARGIN;
         for (size_t agent = 0; agent < agents->count; agent++)
             canvas_item(&sheet, agents, agent);
-        canvas_layer(&sheet, &(style){panel == 0 ? "before" : "after", BLUE, "none", 0, 1,
-                                      fmax(0.7 * SPACING * sheet.scale, 1)});
+        canvas_layer(&sheet, &(style){panel == 0 ? "before" : "after", BLUE, "none",
+                                      .dot = fmax(0.7 * SPACING * sheet.scale, 1)});
         canvas_close(&sheet);
         phrase caption;
         snprintf(caption.chars, sizeof caption.chars, "%zu agents at %g s, in %zu unit cells",

@@ -11,6 +11,7 @@
 #include <stdlib.h>
 
 #define VISITED "#fde9b8"
+#define CANDIDATE "#d97706"
 
 enum { DEFAULT_SIZE = 800, MARGIN = 10, MOST_LABELS = 200 };
 
@@ -26,6 +27,8 @@ typedef struct drawing {
     dataset data;
     subset part;
     closeby_index *index;
+    closeby_cell *cells;
+    size_t cell_count;
     probe query;
     canvas sheet;
     double dot;
@@ -96,32 +99,52 @@ static box choose_view(const settings *given, const items *set)
     return view_around(&view, given->axes);
 }
 
-static void draw_cells(drawing *work)
+static void fill_cells(drawing *work)
 {
     canvas *sheet = &work->sheet;
-    size_t count;
-    closeby_cell *cells = index_cells(work->index, &count);
-    for (const closeby_cell *cell = cells; cell < cells + count; cell++)
+    for (const closeby_cell *cell = work->cells; cell < work->cells + work->cell_count; cell++)
         if (cell->leaf && cell->count > 0)
             canvas_box(sheet, cell->min, cell->max);
-    canvas_layer(sheet, &(style){"occupied", "none", "#f1f5fb", 1, 0, 0});
+    canvas_layer(
+        sheet,
+        &(style){.name = "occupied", .stroke = "none", .fill = "#f1f5fb", .fill_opacity = 1});
 
-    // A tree's inner nodes would cover the whole picture, so that only leaves are filled.
+    // A tree's inner nodes would cover the whole picture, so only leaves are filled.
     const closeby_trace *trace = &work->query.trace;
     for (size_t which = 0; which < trace->cell_capacity; which++)
         if (trace->cells[which].leaf)
             canvas_box(sheet, trace->cells[which].min, trace->cells[which].max);
-    canvas_layer(sheet, &(style){"visited", "none", VISITED, 1, 0, 0});
+    canvas_layer(sheet,
+                 &(style){.name = "visited", .stroke = "none", .fill = VISITED, .fill_opacity = 1});
+}
 
-    for (const closeby_cell *cell = cells; cell < cells + count; cell++)
-        if (cell->leaf)
-            canvas_box(sheet, cell->min, cell->max);
-    canvas_layer(sheet, &(style){"cells", "#9fb0c8", "none", 0, count > 2000 ? 0.4 : 0.7, 0});
-    free(cells);
+static void outline_cells(drawing *work)
+{
+    canvas *sheet = &work->sheet;
+    size_t shown = 0;
+    for (const closeby_cell *cell = work->cells; cell < work->cells + work->cell_count; cell++)
+        shown += cell->leaf && canvas_box(sheet, cell->min, cell->max);
+    canvas_layer(sheet, &(style){.name = "cells",
+                                 .stroke = "#64748b",
+                                 .fill = "none",
+                                 .line_width = shown > 2000 ? 0.3 : 0.45});
 
+    const closeby_trace *trace = &work->query.trace;
     for (size_t which = 0; which < trace->cell_capacity; which++)
         canvas_box(sheet, trace->cells[which].min, trace->cells[which].max);
-    canvas_layer(sheet, &(style){"visited-outlines", ORANGE, "none", 0, 0.9, 0});
+    canvas_layer(
+        sheet,
+        &(style){.name = "visited-outlines", .stroke = ORANGE, .fill = "none", .line_width = 1});
+}
+
+static style item_style(const char *name, const char *color, double opacity, double dot)
+{
+    return (style){.name = name,
+                   .stroke = color,
+                   .fill = color,
+                   .fill_opacity = opacity,
+                   .line_width = fmin(dot / 4, 1.2),
+                   .dot = dot};
 }
 
 /// Returns how many are in view.
@@ -131,16 +154,16 @@ static size_t draw_items(drawing *work)
     for (size_t item = 0; item < work->part.items.count; item++)
         shown += canvas_item(&work->sheet, &work->part.items, item);
     work->dot = canvas_dot_for(&work->sheet, shown);
-    canvas_layer(&work->sheet,
-                 &(style){"items", BLUE, BLUE, 0.08, fmin(work->dot / 4, 1), work->dot});
+    style look = item_style("items", BLUE, 0.08, work->dot);
+    canvas_layer(&work->sheet, &look);
     return shown;
 }
 
-static void draw_listed(drawing *work, const uint32_t *ids, size_t count, const style *look)
+static void draw_listed(drawing *work, const uint32_t *ids, size_t count, style look)
 {
     for (size_t which = 0; which < count; which++)
         canvas_item(&work->sheet, &work->part.items, ids[which]);
-    canvas_layer(&work->sheet, look);
+    canvas_layer(&work->sheet, &look);
 }
 
 static void draw_query(drawing *work)
@@ -148,13 +171,15 @@ static void draw_query(drawing *work)
     const probe *query = &work->query;
     const double *center = work->given->at.values;
     draw_listed(work, query->trace.candidates, query->trace.candidate_capacity,
-                &(style){"candidates", "#d97706", ORANGE, 0.2, 1, work->dot + 1});
+                item_style("candidates", CANDIDATE, 0.2, work->dot + 1));
     draw_listed(work, query->hits.ids, query->hits.count,
-                &(style){"hits", RED, RED, 0.25, 1.2, work->dot + 2});
+                item_style("hits", RED, 0.25, work->dot + 2));
     canvas_disc(&work->sheet, center, query->reach);
-    canvas_layer(&work->sheet, &(style){"reach", RED, RED, 0.05, 1.4, 0});
+    canvas_layer(&work->sheet,
+                 &(style){"reach", RED, RED, .fill_opacity = 0.05, .line_width = 1.4});
     canvas_disc(&work->sheet, center, 3 / work->sheet.scale);
-    canvas_layer(&work->sheet, &(style){"query", INK, "#fff", 1, 1.5, 0});
+    canvas_layer(&work->sheet,
+                 &(style){"query", INK, "#fff", .fill_opacity = 1, .line_width = 1.5});
 }
 
 /// Labels every item, or if they are too many, the hits.
@@ -198,7 +223,7 @@ static void draw_keys(const drawing *work, double y)
         const char *color, *meaning;
         uint64_t count;
     } keys[] = {{VISITED, "cells visited", work->query.trace.cells_visited},
-                {"#d97706", "candidates", work->query.trace.candidates_tested},
+                {CANDIDATE, "candidates", work->query.trace.candidates_tested},
                 {RED, "hits", work->query.hits.count}};
     double x = MARGIN;
     for (size_t which = 0; which < COUNT_OF(keys); which++) {
@@ -224,8 +249,9 @@ static void draw(drawing *work, FILE *to)
     sheet->top = MARGIN;
 
     svg_begin(to, width, baseline + (has_query ? LINE_HEIGHT : 0) + MARGIN, text_of(caption));
-    draw_cells(work);
+    fill_cells(work);
     size_t shown = draw_items(work);
+    outline_cells(work);
     if (has_query) {
         draw_query(work);
         draw_keys(work, baseline + LINE_HEIGHT);
@@ -247,11 +273,13 @@ void run_draw(const settings *given)
     closeby_options options = index_options(given, &work.part.items, given->k ? NAN : radius);
     work.index = index_create(&options);
     index_fill(work.index, &work.part.items);
+    work.cells = index_cells(work.index, &work.cell_count);
     if (given->at.count > 0)
         work.query = run_probe(work.index, given, radius);
 
     draw(&work, out.file);
     output_close(&out);
+    free(work.cells);
     free(work.query.trace.candidates);
     free(work.query.trace.cells);
     free(work.query.hits.ids);

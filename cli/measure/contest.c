@@ -44,8 +44,10 @@ static numbers sizes_to_try(closeby_options options, const items *set)
         usual = strtod(rounded.chars, NULL);
         closeby_index_destroy(index);
     }
-    usual = fmin(usual, CLOSEBY_MAX_COORDINATE / 4);
-    return (numbers){{usual / 2, usual, 2 * usual, 4 * usual}, 4};
+    // With no radius, the best size is less sure, and the range is wider.
+    double step = options.radius > 0 ? 2 : 4;
+    usual = fmin(usual, CLOSEBY_MAX_COORDINATE / (step * step));
+    return (numbers){{usual / 2, usual, step * usual, step * step * usual}, 4};
 }
 
 contest contest_field(const settings *given, const workload *job, bool variety)
@@ -252,12 +254,19 @@ void contest_run(contest *field, const settings *given, const workload *job, dou
     free(truth.digests);
 }
 
+/// Between two that built the same structure, any difference in time is noise.
+static bool is_twin(const contender *a, const contender *b)
+{
+    return a->stats.structure == b->stats.structure && a->stats.nodes == b->stats.nodes &&
+           a->candidates == b->candidates;
+}
+
 const contender *contest_winner(const contest *field)
 {
     const contender *standard = field->contenders;
     const contender *best = standard;
     for (const contender *entry = standard; entry < standard + field->count; entry++)
-        if (!entry->cut_off && entry->frame < best->frame)
+        if (!entry->cut_off && entry->frame < best->frame && !is_twin(entry, standard))
             best = entry;
     return best->frame * CLEAR_GAIN < standard->frame ? best : standard;
 }

@@ -71,7 +71,10 @@ double sweep_unevenness(const sweep *series, uint32_t entry)
 static double lead_over_scan(const sweep *series, uint32_t size, uint32_t entry)
 {
     const contender *scan = entry_at(series, size, SCAN_ENTRY);
-    return scan->cut_off ? INFINITY : log(scan->frame / entry_at(series, size, entry)->frame);
+    const contender *other = entry_at(series, size, entry);
+    if (other->stats.structure == CLOSEBY_SCAN)
+        return 0;
+    return scan->cut_off ? INFINITY : log(scan->frame / other->frame);
 }
 
 double sweep_break_even(const sweep *series, uint32_t entry)

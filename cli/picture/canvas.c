@@ -236,5 +236,5 @@ void canvas_close(canvas *sheet)
 double canvas_dot_for(const canvas *sheet, size_t count)
 {
     double spacing = sqrt(sheet->width * sheet->height / (double)larger(count, 1));
-    return fmin(fmax(0.22 * spacing, 1.2), 7);
+    return fmin(fmax(0.22 * spacing, 1), 7);
 }

@@ -1,16 +1,31 @@
 #include "search/groups.h"
 
+#include "base/number.h"
+
 #include <stdlib.h>
+
+/// Programs that hold all numbers as doubles write frame 12 as 12.0.
+static text key_of(text name)
+{
+    size_t end = name.size;
+    while (end > 0 && name.start[end - 1] == '0')
+        end--;
+    double value;
+    bool whole =
+        end > 1 && name.start[end - 1] == '.' && number_read(name.start, name.size, &value);
+    return (text){name.start, whole ? end - 1 : name.size};
+}
 
 /// The slot that holds the name, or the empty one where it belongs.
 static uint32_t *slot_for(const groups *all, text name)
 {
+    text key = key_of(name);
     uint64_t hash = 0;
-    for (size_t at = 0; at < name.size; at++)
-        hash = (hash + (unsigned char)name.start[at] + 1) * 0x9E3779B97F4A7C15U;
+    for (size_t at = 0; at < key.size; at++)
+        hash = (hash + (unsigned char)key.start[at] + 1) * 0x9E3779B97F4A7C15U;
     for (size_t slot = (size_t)(hash >> 32);; slot++) {
         uint32_t *entry = &all->slots[slot & (all->slot_count - 1)];
-        if (*entry == 0 || text_equal(texts_get(&all->names, *entry - 1), name))
+        if (*entry == 0 || text_equal(key_of(texts_get(&all->names, *entry - 1)), key))
             return entry;
     }
 }

@@ -68,12 +68,12 @@ static bool is_called(text name, text wanted)
     return name.size > 0 && (alike(without_unit(name), wanted) || alike(name, wanted));
 }
 
-text column_called(const record *header, const char *wanted)
+bool has_name(const record *row, const char *wanted)
 {
-    for (size_t column = 0; column < header->count; column++)
-        if (is_called(header->fields[column], text_of(wanted)))
-            return header->fields[column];
-    return text_of("");
+    for (size_t column = 0; column < row->count; column++)
+        if (is_called(row->fields[column], text_of(wanted)))
+            return true;
+    return false;
 }
 
 static size_t find(search *in, text wanted, bool (*same)(text, text))

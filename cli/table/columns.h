@@ -32,7 +32,7 @@ size_t column_position(text name);
 /// Whether a field starts as units do: (m) or [m].
 bool is_unit(text field);
 
-/// The name in `header` that is most like `wanted`, or an empty text.
-text column_called(const record *header, const char *wanted);
+/// Whether some field is like `wanted`, by the rules for names.
+bool has_name(const record *row, const char *wanted);
 
 #endif

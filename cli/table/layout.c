@@ -70,7 +70,7 @@ static text line_at(const scan *in, size_t offset)
 
 static bool is_comment(const scan *in, size_t offset)
 {
-    return in->format->comments != COMMENTS_NO && line_is_comment(in->input, offset);
+    return line_is_comment(in->input, offset, in->format->comments);
 }
 
 /// The first line from `offset` on that holds more than separators.
@@ -220,6 +220,7 @@ static survey survey_top(scan *in, layout *scratch)
     size_t offset = in->top;
     size_t first_row = skip_comments(in, offset);
     for (int titles = 0; offset < in->input.size && titles < MAX_TITLES;) {
+
         if (offset == first_row && seen.rating >= FITS_NEXT_ROW)
             break;
         int best_here = 0;
@@ -236,8 +237,6 @@ static survey survey_top(scan *in, layout *scratch)
                 seen.rating = best_here = rating;
             }
         }
-        if (offset == first_row && seen.rating >= FITS_NEXT_ROW)
-            break;
         offset = next_line(in, offset);
         if (offset > first_row) {
             first_row = skip_comments(in, offset);
@@ -271,8 +270,7 @@ static phrase advice_on_columns(const record *header)
         {"longitude", "latitude"}, {"lon", "lat"}, {"lng", "lat"}, {"long", "lat"}};
     phrase advice = {"Name the coordinates with --columns A,B, or give positions: --columns 1,2"};
     for (size_t which = 0; which < COUNT_OF(spellings); which++)
-        if (column_called(header, spellings[which][0]).size > 0 &&
-            column_called(header, spellings[which][1]).size > 0)
+        if (has_name(header, spellings[which][0]) && has_name(header, spellings[which][1]))
             snprintf(advice.chars, sizeof advice.chars,
                      "To treat degrees as a flat plane, pass --columns %s,%s", spellings[which][0],
                      spellings[which][1]);
@@ -285,8 +283,10 @@ static bool complain_of_names(scan *in, place at)
     const table_format *format = in->format;
     phrase line = excerpt(line_at(in, at.offset));
     if (format->column_count == 0)
-        return complain(in->fault, at.offset, 0, "no columns are named x and y in \"%s\". %s",
-                        line.chars, advice_on_columns(&in->header).chars);
+        return complain(
+            in->fault, at.offset, 0,
+            "no columns are named x and y, or min_x, min_y, max_x and max_y, in \"%s\". %s",
+            line.chars, advice_on_columns(&in->header).chars);
     // Find the first name that is missing, by asking for each alone.
     table_format single = {.column_count = 1};
     columns unused;
@@ -387,8 +387,7 @@ static bool find(scan *in, layout *found)
     survey seen = survey_top(in, found);
     bool bare = seen.bare_row.offset != NOWHERE;
     // A comment that mentions the columns yields to rows that it says nothing about.
-    bool mere_mention =
-        seen.rating < NO_COMMENT && (by_position(in->format) || !(seen.rating & SPLITS_NEXT_ROW));
+    bool mere_mention = seen.rating <= NAMES_COLUMNS;
     bool mere_title = by_position(in->format) && seen.rating < FITS_NEXT_ROW;
     if (bare && (mere_mention || mere_title))
         return use_bare_rows(in, seen.bare_row, found);

@@ -1,8 +1,8 @@
 #include "table/record.h"
 
-#include "base/report.h"
-
+#include <ctype.h>
 #include <stdlib.h>
+#include <string.h>
 
 static bool is_break(char c)
 {
@@ -37,11 +37,27 @@ size_t line_number(text input, size_t offset)
     return number;
 }
 
-bool line_is_comment(text input, size_t offset)
+/// As in #N/A, #DIV/0! and #NAME?, with a further field after it.
+static bool is_spreadsheet_error(text line)
+{
+    size_t end = 1;
+    while (end < line.size && (isupper((unsigned char)line.start[end]) || line.start[end] == '/' ||
+                               line.start[end] == '0'))
+        end++;
+    bool marked = end > 1 && end < line.size && (line.start[end] == '!' || line.start[end] == '?');
+    if (!marked && !text_equal((text){line.start, end}, text_of("#N/A")))
+        return false;
+    end += marked;
+    return end < line.size && strchr(",;|\t ", line.start[end]);
+}
+
+bool line_is_comment(text input, size_t offset, comments policy)
 {
     while (offset < input.size && is_blank(input.start[offset]))
         offset++;
-    return offset < input.size && input.start[offset] == '#';
+    if (offset == input.size || input.start[offset] != '#' || policy == COMMENTS_NO)
+        return false;
+    return policy == COMMENTS_YES || !is_spreadsheet_error(text_from(input, offset));
 }
 
 void record_init(record *row)

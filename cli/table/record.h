@@ -2,7 +2,7 @@
 #ifndef CLI_RECORD_H
 #define CLI_RECORD_H
 
-#include "base/text.h"
+#include "table/format.h"
 
 #include <csv.h>
 
@@ -15,8 +15,8 @@ size_t line_after(text input, size_t offset);
 /// From 1.
 size_t line_number(text input, size_t offset);
 
-/// Whether the line at `offset` starts with #, blanks aside.
-bool line_is_comment(text input, size_t offset);
+/// Whether the line at `offset` starts with #, blanks aside, and so is taken for a comment.
+bool line_is_comment(text input, size_t offset, comments policy);
 
 /// One row of a table, which quotes may spread over several lines. Its memory is reused.
 typedef struct record {

@@ -21,6 +21,7 @@ typedef struct part {
     const layout *layout;
     size_t start, limit;
     size_t end; ///< Past `limit`, if the last row has a line break in quotes.
+    size_t last_row;
     table rows;
     sighting first[SPELLINGS];
     bool valid;
@@ -58,9 +59,10 @@ static bool read_value(part *piece, const record *row, size_t column, double *va
             piece->first[found] = (sighting){true, row->start, column};
         return true;
     }
-    const char *fault = found == NOT_A_NUMBER ? "not a plain number"
-                        : isfinite(*value)    ? "past the limit of 1e18"
-                                              : "not a finite number that a double can hold";
+    const char *fault = found == NOT_A_NUMBER
+                            ? "not a plain number, without units or thousands separators"
+                        : isfinite(*value) ? "past the limit of 1e18"
+                                           : "not a finite number that a double can hold";
     if (field.size == 0)
         return complain(&piece->fault, row->start, column,
                         "%s is empty. Fill it in, or start the line with # to leave it out",
@@ -105,6 +107,7 @@ static bool add_row(part *piece, const record *row)
         texts_add(&piece->rows.by, row->fields[used->by]);
     }
     piece->rows.count++;
+    piece->last_row = row->start;
     return check_size(piece, row, values);
 }
 
@@ -129,7 +132,7 @@ static void read_part(void *parts, uint32_t which)
     piece.valid = true;
     for (piece.end = piece.start; piece.valid && piece.end < piece.limit;) {
         size_t offset = piece.end;
-        if (piece.format->comments != COMMENTS_NO && line_is_comment(piece.input, offset)) {
+        if (line_is_comment(piece.input, offset, piece.format->comments)) {
             piece.valid = check_comment(&piece, &row, offset);
             piece.end = line_after(piece.input, offset);
         } else if (record_read(&row, piece.input, offset, piece.layout->separator)) {
@@ -172,6 +175,7 @@ static void absorb(part *whole, const part *next)
     for (int which = 0; which < SPELLINGS; which++)
         if (!whole->first[which].seen)
             whole->first[which] = next->first[which];
+    whole->last_row = larger(whole->last_row, next->rows.count > 0 ? next->last_row : 0);
     whole->end = next->end;
     whole->valid = next->valid;
     whole->fault = next->fault;
@@ -203,6 +207,34 @@ static bool check_decimal_marks(part *whole)
     return true;
 }
 
+/// A spreadsheet's row of totals would pass for a far item. It has both the name and the sums.
+static bool check_totals(part *whole)
+{
+    size_t count = whole->rows.count;
+    if (count < 3)
+        return true;
+    record last;
+    record_init(&last);
+    record_read(&last, whole->input, whole->last_row, whole->layout->separator);
+    bool totals = has_name(&last, "total") || has_name(&last, "totals") ||
+                  has_name(&last, "grand total") || has_name(&last, "sum");
+    record_free(&last);
+    const columns *used = &whole->layout->columns;
+    const double *values = whole->rows.values.data;
+    for (uint32_t axis = 0; totals && axis < used->dims; axis++) {
+        double sum = 0;
+        double size = 0;
+        for (size_t row = 0; row < count - 1; row++) {
+            sum += values[row * used->count + axis];
+            size += fabs(values[row * used->count + axis]);
+        }
+        totals = fabs(sum - values[(count - 1) * used->count + axis]) <= 1e-3 * size;
+    }
+    return !totals || complain(&whole->fault, whole->last_row, 0,
+                               "this row holds the totals of those above it. Delete it, or rename "
+                               "it if it is an item");
+}
+
 bool table_parse(text input, const table_format *format, const workers *team, uint32_t parts,
                  table *read, problem *fault)
 {
@@ -229,7 +261,7 @@ bool table_parse(text input, const table_format *format, const workers *team, ui
         }
         table_free(&pieces[which].rows);
     }
-    bool valid = whole->valid && check_decimal_marks(whole);
+    bool valid = whole->valid && check_decimal_marks(whole) && check_totals(whole);
     *read = whole->rows;
     read->layout = found;
     *fault = whole->fault;

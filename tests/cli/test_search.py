@@ -140,6 +140,11 @@ class Groups(Case):
         self.assertEqual(sorted(self.answer(*options)), sorted(expected))
         self.assertEqual(self.output(*options, "--count"), f"{len(expected)}\n")
 
+    def test_a_whole_number_names_one_group_however_it_is_written(self):
+        name = self.write("t,x,y\n10.0,0,0\n10,0,0\n1,0,0\n010,0,0\n")
+        found = self.output("pairs", name, "--by", "t", "--radius", 1)
+        self.assertEqual(found, "t,a,b,distance\n10.0,0,1,0\n")
+
     def test_queries_meet_the_group_of_their_name(self):
         items = self.write("t,x,y\na,1,0\nb,2,0\n")
         queries = self.write("x,y,t\n0,0,b\n0,0,c\n0,0,a\n", "q.csv")

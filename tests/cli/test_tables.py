@@ -37,6 +37,7 @@ READABLE = {
     "no header, decimal commas": "0,0 0,0\n1,5 -2\n90 9\n",
     "no header, in 3D": "0 0 7\n1.5 -2 7\n90 9 7\n",
     "extra columns": ",y,note,x\n0,0,a,0\n1,-2,,1.5\n2,9,c,90\n",
+    "an item called Total": "n,x,y\n#N/A,0,0\nb,1.5,-2\nTotal,90,9\n",
     "trailing separators": "x,y,\n0,0,\n1.5,-2\n90,9,,\n",
     "signs and exponents": "x,y\n-0,+.0\n15E-1,\u22122.\n9e1,009\n",
 }
@@ -46,6 +47,10 @@ REFUSED = {
     "empty coordinate": ("x,y\n0,0\n1,\n", "line 3, column 2", "y is empty"),
     "text": ("x,y\r\n\r\nn/a,0\r\n", "line 3, column 1", '"n/a"'),
     "units in a cell": ("x,y\n0,0\n1 m,0\n", "line 3, column 1", "not a plain number"),
+    "thousands": ('x,y\n0,"1,202.18"\n', "line 2, column 2", "thousands"),
+    "spreadsheet error": ("x,y\n#DIV/0!,1\n0,0\n", "line 2, column 1", '"#DIV/0!"'),
+    "spreadsheet errors": ("1;2\n#N/A;#N/A\n", "line 2, column 1", '"#N/A"'),
+    "totals": ("n,x,y\na,1,2\nb,3,4\nTotal,4,6\n\n", "line 4", "totals"),
     "NaN": ("x,y\n0,0\nNaN,1\n", "line 3, column 1", "finite"),
     "infinity": ("x,y\n0,-inf\n", "line 2, column 2", "finite"),
     "overflow": ("x,y\n0,1e999\n", "line 2, column 2", "finite"),
