@@ -32,7 +32,7 @@ msbuild() {
 }
 
 need_mono() {
-    "$root/tools/need-packages" mono-mcs libmono-system-numerics4.0-cil "$@"
+    "$root/tools/need-packages" mono-mcs libmono-system-numerics4.0-cil
 }
 
 mono_compile() {

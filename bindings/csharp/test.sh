@@ -5,7 +5,8 @@
 set -euo pipefail
 # shellcheck source=bindings/csharp/setup.sh
 source "$(dirname "$0")/setup.sh"
-need_mono libnunit-framework2.6.3-cil
+need_mono
+"$root/tools/need-packages" libnunit-framework2.6.3-cil
 export NUNIT=${NUNIT:-/usr/lib/cli/nunit.framework-2.6.3/nunit.framework.dll}
 
 echo "== Format, analyzers and packages"
@@ -20,7 +21,9 @@ export NUGET_PACKAGES=$away/nuget
 
 echo "== The Unity package's layout and sample"
 tar -xzf "$out"/packages/*.tgz
-find package -name '*.json' -o -name '*.asmdef' | xargs -n 1 python3 -m json.tool >/dev/null
+for manifest in package/package.json package/Runtime/*.asmdef package/Samples~/*/*.asmdef; do
+    python3 -m json.tool "$manifest" >/dev/null
+done
 # Each asset has a .meta with a guid of its own.
 assets=$(find package -mindepth 1 ! -name '*.meta' ! -name '*~' | wc -l)
 guids=$(grep -rhE '^guid: [0-9a-f]{32}$' --include='*.meta' package | sort -u | wc -l)

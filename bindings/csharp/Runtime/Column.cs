@@ -12,7 +12,8 @@ namespace Closeby
     public readonly ref struct Column<T> where T : struct
     {
         internal static readonly int ValueSize =
-            RuntimeHelpers.IsReferenceOrContainsReferences<T>() ? 0 : MemoryMarshal.AsBytes(new Span<T>(new T[1])).Length;
+            RuntimeHelpers.IsReferenceOrContainsReferences<T>()
+                ? 0 : MemoryMarshal.AsBytes(new Span<T>(new T[1])).Length;
 
         internal readonly Strided Raw;
 
@@ -51,7 +52,8 @@ namespace Closeby
         static void RequirePlainData()
         {
             if (ValueSize == 0)
-                throw new ArgumentException($"{typeof(T).Name} holds references. Pick one of its fields with Column.Of.");
+                throw new ArgumentException(
+                    $"{typeof(T).Name} holds references. Pick one of its fields with Column.Of.");
         }
     }
 

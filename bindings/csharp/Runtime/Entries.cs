@@ -37,7 +37,9 @@ namespace Closeby
             }
         }
 
-        /// <summary>The memory itself, with no further checks. Keep the owner alive and unchanged while using it.</summary>
+        /// <summary>
+        /// The memory itself, with no further checks. Keep the owner alive and unchanged while using it.
+        /// </summary>
         public ReadOnlySpan<T> DangerousGetSpan()
         {
             if (owner != null && owner.Version != version)

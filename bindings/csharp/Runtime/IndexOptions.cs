@@ -18,7 +18,9 @@ namespace Closeby
         /// <summary>Float by default.</summary>
         public Precision Precision { get; set; }
 
-        /// <summary>Workers for builds and batches. Above 1 with no pool or executor, the index starts its own.</summary>
+        /// <summary>
+        /// Workers for builds and batches. Above 1 with no pool or executor, the index starts its own.
+        /// </summary>
         public int Threads { get; set; }
 
         /// <summary>Threads to share with other indexes.</summary>

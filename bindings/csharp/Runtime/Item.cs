@@ -21,7 +21,9 @@ namespace Closeby
         public static Item Sphere(Vec center, double radius) =>
             new Item { shape = Shape.Spheres, position = center, radius = radius };
 
-        /// <summary>The item on these layers, pairing with those that it meets. 0 means all. A move ignores both.</summary>
+        /// <summary>
+        /// The item on these layers, pairing with those that it meets. 0 means all. A move ignores both.
+        /// </summary>
         public Item WithLayers(uint layers, uint meets = 0)
         {
             Item item = this;

@@ -16,7 +16,9 @@ namespace Closeby
 
         internal bool IsTagged => tagStride != 0 || firstId != 0;
 
-        /// <summary>Refers to vectors of any type that is all floats or all doubles: Vector3, float3, double2.</summary>
+        /// <summary>
+        /// Refers to vectors of any type that is all floats or all doubles: Vector3, float3, double2.
+        /// </summary>
         public static Points From<T>(Column<T> vectors, Axes axes) where T : struct
         {
             bool isDouble = VectorType<T>.IsDouble;

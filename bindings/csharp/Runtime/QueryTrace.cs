@@ -10,7 +10,8 @@ namespace Closeby
         /// <summary>Counts everything, and lists candidates and cells as far as these capacities allow.</summary>
         public QueryTrace(int candidateCapacity = 0, int cellCapacity = 0)
         {
-            long candidateBytes = (long)Require.NotNegative(candidateCapacity, nameof(candidateCapacity)) * sizeof(uint);
+            long candidateBytes =
+                (long)Require.NotNegative(candidateCapacity, nameof(candidateCapacity)) * sizeof(uint);
             long cellBytes = (long)Require.NotNegative(cellCapacity, nameof(cellCapacity)) * sizeof(Cell);
             IntPtr block = Marshal.AllocHGlobal((IntPtr)(sizeof(NativeTrace) + cellBytes + candidateBytes));
             Handle = new Handle(nameof(QueryTrace), block, Marshal.FreeHGlobal);

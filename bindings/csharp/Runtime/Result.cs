@@ -42,7 +42,9 @@ namespace Closeby
 
         internal Handle Handle { get; }
 
-        /// <summary>The ids for the item or query at this position of the input. A row not asked for is empty.</summary>
+        /// <summary>
+        /// The ids for the item or query at this position of the input. A row not asked for is empty.
+        /// </summary>
         public Entries<uint> this[int row] => Row<uint>(view.Ids, row, "ids");
 
         /// <summary>The length of a row, also after <see cref="Query.CountOnly"/>.</summary>

@@ -47,11 +47,14 @@ namespace Closeby
         /// <summary>Gives each centre a row of its <paramref name="k"/> nearest. Each may have an id to skip.</summary>
         public void Nearest(
             Points centers, int k, Result result, Query query = default, ReadOnlySpan<uint> skipIds = default) =>
-            Batch(new Call { Count = (UIntPtr)centers.Count, PerRow = Require.NotNegative(k, nameof(k)) }, result, query,
+            Batch(new Call { Count = (UIntPtr)centers.Count, PerRow = Require.NotNegative(k, nameof(k)) },
+                result, query,
                 call => Native.closeby_batch_nearest(call.Index, call.Shapes, call.PerRow, call.Query, call.Result),
                 skipIds, new Shapes(Shape.Points, centers));
 
-        /// <summary>Gives a row to each region of <paramref name="planesEach"/> planes. Each may have an id to skip.</summary>
+        /// <summary>
+        /// Gives a row to each region of <paramref name="planesEach"/> planes. Each may have an id to skip.
+        /// </summary>
         public void InPlanes(
             ReadOnlySpan<HalfSpace> planes, int planesEach, Result result, Query query = default,
             ReadOnlySpan<uint> skipIds = default)

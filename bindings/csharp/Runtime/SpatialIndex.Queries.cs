@@ -40,7 +40,8 @@ namespace Closeby
         }
 
         /// <summary>
-        /// Fills <paramref name="ids"/> with the nearest items, by distance and then id. The count is the number stored.
+        /// Fills <paramref name="ids"/> with the nearest items, by distance and then id. The count is the number
+        /// stored.
         /// </summary>
         public int Nearest(Vec center, Span<uint> ids, Span<double> distances, Query query = default)
         {

@@ -120,7 +120,9 @@ namespace Closeby
             }
         }
 
-        /// <summary>Lists a grid's occupied cells, all of a tree's cells (parents first), or a scan's one cell.</summary>
+        /// <summary>
+        /// Lists a grid's occupied cells, all of a tree's cells (parents first), or a scan's one cell.
+        /// </summary>
         /// <returns>The full number, which may be more than was stored.</returns>
         public long GetCells(Span<Cell> cells)
         {
@@ -153,7 +155,9 @@ namespace Closeby
             return statistics;
         }
 
-        /// <summary>Frees the native memory, after any call on another thread. On a still part it does nothing.</summary>
+        /// <summary>
+        /// Frees the native memory, after any call on another thread. On a still part it does nothing.
+        /// </summary>
         public void Dispose()
         {
             if (pointer == handle.Pointer)

@@ -3,7 +3,9 @@ using Closeby.Interop;
 
 namespace Closeby
 {
-    /// <summary>Native threads for several indexes to share. A caller that finds them busy does the work itself.</summary>
+    /// <summary>
+    /// Native threads for several indexes to share. A caller that finds them busy does the work itself.
+    /// </summary>
     public sealed class WorkerPool : IDisposable
     {
         /// <param name="threads">Includes the calling thread.</param>

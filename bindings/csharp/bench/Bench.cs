@@ -7,7 +7,9 @@ using System.Runtime.InteropServices;
 
 namespace Closeby.Bench
 {
-    /// <summary>Times whole frames through the binding and in C, turn about in one process. Prints table rows.</summary>
+    /// <summary>
+    /// Times whole frames through the binding and in C, turn about in one process. Prints table rows.
+    /// </summary>
     sealed class Bench : IDisposable
     {
         // No digit separators: mcs reads 100_000 as a million.
@@ -88,7 +90,8 @@ namespace Closeby.Bench
         static double Median(double[] times) => times.Skip(WarmUp).OrderBy(time => time).ElementAt(Rounds / 2);
 
         [DllImport("frames", BestFitMapping = false)]
-        static extern unsafe double bench_scene([MarshalAs(UnmanagedType.LPStr)] string name, int count, Vector2* min, Vector2* max);
+        static extern unsafe double bench_scene(
+            [MarshalAs(UnmanagedType.LPStr)] string name, int count, Vector2* min, Vector2* max);
 
         [DllImport("frames")]
         static extern Status bench_begin(double hint);

@@ -17,7 +17,8 @@ namespace Closeby.Tests
         public void AHordeGathersOnTheGroundAndKeepsItsDistance()
         {
             Vector3[] agents = Scatter(500, 40).Select(at => new Vector3(at.X, 7, at.Y)).ToArray();
-            Run(index, new Crowd { Positions = Points.From(agents, Axes.XZ), Radius = 1, Speed = 4, Target = new Vec(18, 22) }, 1800);
+            Points ground = Points.From(agents, Axes.XZ);
+            Run(index, new Crowd { Positions = ground, Radius = 1, Speed = 4, Target = new Vec(18, 22) }, 1800);
 
             Assert.IsTrue(agents.All(agent => agent.Y == 7));
             Assert.Less(agents.Max(agent => Vector3.Distance(agent, new Vector3(18, 7, 22))), 16);
@@ -108,8 +109,9 @@ namespace Closeby.Tests
             };
             for (int i = 0; i < calls.Length; i++)
                 Assert.Throws<ArgumentException>(calls[i], $"call {i}");
-            StringAssert.Contains("row 1", AssertRefused(
-                Status.Negative, () => Step(new Crowd { Positions = OnLine(1, 2), Radius = 1, Speed = new float[] { 1, -1 } })));
+            string message = AssertRefused(
+                Status.Negative, () => Step(new Crowd { Positions = OnLine(1, 2), Speed = new float[] { 1, -1 } }));
+            StringAssert.Contains("row 1", message);
         }
 
         static float WalkEast(SpatialIndex agents, SpatialIndex walls, uint layers)

@@ -13,7 +13,8 @@ namespace Closeby.Tests
         readonly SpatialIndex world;
         readonly Result result;
         readonly PairChanges changes;
-        readonly Enemy[] start = Scatter(Count, 40).Select(at => new Enemy { Position = new Vector3(at.X, 0, at.Y) }).ToArray();
+        readonly Enemy[] start =
+            Scatter(Count, 40).Select(at => new Enemy { Position = new Vector3(at.X, 0, at.Y) }).ToArray();
         readonly Enemy[] enemies = new Enemy[Count];
         readonly Vector2[] spots = Scatter(8, 40, 2), pushes = new Vector2[Count + 8];
         readonly HalfSpace[] planes = { new HalfSpace(new Vec(-1, 0), 2) };
@@ -27,7 +28,8 @@ namespace Closeby.Tests
         public GarbageTests()
         {
             host = Own(new Host());
-            world = Own(new SpatialIndex(new IndexOptions { Structure = Structure.Hybrid, Radius = 1, Allocator = host.Allocator }));
+            world = Own(new SpatialIndex(
+                new IndexOptions { Structure = Structure.Hybrid, Radius = 1, Allocator = host.Allocator }));
             world.Still.Set(new Spheres(Flat(spots).WithFirstId(9000), 2));
             result = Own(new Result(host.Allocator));
             changes = Own(new PairChanges(host.Allocator));

@@ -20,7 +20,8 @@ namespace Closeby.Tests
         static readonly string Header = Regex.Replace(File.ReadAllText(HeaderPath), "//.*", "");
 
         static IEnumerable<MethodInfo> Imports =>
-            Interop("Native").GetMethods().Where(method => method.Name.StartsWith("closeby_", StringComparison.Ordinal));
+            Interop("Native")
+                .GetMethods().Where(method => method.Name.StartsWith("closeby_", StringComparison.Ordinal));
 
         [Test]
         public void StructsHaveTheLayoutOfTheHeader()
@@ -48,7 +49,8 @@ namespace Closeby.Tests
                     string value = $"((closeby_{name} *)0)->{member}";
                     claims.Add($"offsetof(closeby_{name}, {member}) == {Marshal.OffsetOf(type, field.Name)}");
                     claims.Add($"sizeof({value}) == {SizeOf(field.FieldType)}");
-                    claims.Add($"_Generic({value}, double: 1, default: 0) == {(field.FieldType == typeof(double) ? 1 : 0)}");
+                    int isDouble = field.FieldType == typeof(double) ? 1 : 0;
+                    claims.Add($"_Generic({value}, double: 1, default: 0) == {isDouble}");
                 }
             }
             Assert.IsNotEmpty(claims);
@@ -88,7 +90,8 @@ namespace Closeby.Tests
         }
 
         [Test]
-        public void AFalseClaimIsNoticed() => StringAssert.Contains("closeby_ray", Refuted(new[] { "sizeof(closeby_ray) == 1" }));
+        public void AFalseClaimIsNoticed() =>
+            StringAssert.Contains("closeby_ray", Refuted(new[] { "sizeof(closeby_ray) == 1" }));
 
         [Test]
         public void ImportsHaveTheSignaturesOfTheHeader()
@@ -128,8 +131,8 @@ namespace Closeby.Tests
         {
             string version = Find("CLOSEBY_VERSION \"(.*)\"").Single();
             Assert.AreEqual(version, Library.Version);
-            StringAssert.Contains(
-                $"\"version\": \"{version}\"", File.ReadAllText(Program.InCheckout("bindings/csharp/unity/package.json")));
+            string manifest = File.ReadAllText(Program.InCheckout("bindings/csharp/unity/package.json"));
+            StringAssert.Contains($"\"version\": \"{version}\"", manifest);
         }
 
         static Type Interop(string name) => Binding.GetType("Closeby.Interop." + name, true);
@@ -146,7 +149,8 @@ namespace Closeby.Tests
             $"{result} {name}({string.Join(", ", parameters)})";
 
         static string KindOf(string declaration) =>
-            declaration.Contains("*") ? "pointer" : declaration.Trim().Split(' ')[0].Replace("closeby_status", "uint32_t");
+            declaration.Contains("*")
+                ? "pointer" : declaration.Trim().Split(' ')[0].Replace("closeby_status", "uint32_t");
 
         static string KindOf(Type type)
         {

@@ -4,7 +4,9 @@ using System.Threading;
 
 namespace Closeby.Tests
 {
-    /// <summary>A native allocator and executor that count their use, and let a test act in the middle of a call.</summary>
+    /// <summary>
+    /// A native allocator and executor that count their use, and let a test act in the middle of a call.
+    /// </summary>
     sealed class Host : IDisposable
     {
         readonly Delegate[] callbacks;
@@ -12,7 +14,8 @@ namespace Closeby.Tests
 
         public Host()
         {
-            callbacks = new Delegate[] { new AllocateCallback(Allocate), new ReleaseCallback(Release), new RunCallback(Run) };
+            callbacks =
+                new Delegate[] { new AllocateCallback(Allocate), new ReleaseCallback(Release), new RunCallback(Run) };
             Allocator = Table(callbacks[0], callbacks[1]);
             Executor = Table(callbacks[2]);
         }

@@ -64,7 +64,8 @@ namespace Closeby.Tests
         public void DoublesKeepTheirPrecision()
         {
             double[] x = { 1e9, 1e9 + 0.001, 1e9 + 0.003 };
-            SpatialIndex index = IndexOf(Points.FromColumns(x, new double[3]), new IndexOptions { Precision = Precision.Double });
+            SpatialIndex index =
+                IndexOf(Points.FromColumns(x, new double[3]), new IndexOptions { Precision = Precision.Double });
             index.Pairs(0.0015, Answer, new Query { Distances = true });
             AssertPairs(Answer.Pairs, "(0, 1)");
             Assert.AreEqual(x[1] - x[0], Answer.PairDistances64[0]);
@@ -106,8 +107,10 @@ namespace Closeby.Tests
         public void TheWrongNumberOfAxesIsRefused()
         {
             var space = new IndexOptions { Dimensions = 3 };
-            StringAssert.Contains("2D", Assert.Throws<ClosebyException>(() => IndexOf(Points.From(World, Axes.XYZ))).Message);
-            StringAssert.Contains("3D", Assert.Throws<ClosebyException>(() => IndexOf(Flat(Vector2.One), space)).Message);
+            TestDelegate tooMany = () => IndexOf(Points.From(World, Axes.XYZ));
+            TestDelegate tooFew = () => IndexOf(OnLine(1), space);
+            StringAssert.Contains("2D", Assert.Throws<ClosebyException>(tooMany).Message);
+            StringAssert.Contains("3D", Assert.Throws<ClosebyException>(tooFew).Message);
         }
 
         [Test]

@@ -125,7 +125,8 @@ namespace Closeby.Tests
         {
             // On a thread that ends, since Mono takes stale words on a live stack for references.
             var forgetful = new Thread(() =>
-                new SpatialIndex(new IndexOptions { Allocator = host.Allocator, Pool = new WorkerPool(2, host.Allocator) })
+                new SpatialIndex(
+                    new IndexOptions { Allocator = host.Allocator, Pool = new WorkerPool(2, host.Allocator) })
                     .AllWithin(1, new Result(host.Allocator)));
             forgetful.Start();
             forgetful.Join();
@@ -143,7 +144,8 @@ namespace Closeby.Tests
         {
             var pool = new WorkerPool(2, host.Allocator);
             var index = new SpatialIndex(new IndexOptions { Pool = pool, Threads = 2 });
-            AssertRefused(Status.Argument, () => Own(new SpatialIndex(new IndexOptions { Pool = pool, Dimensions = 1 })));
+            AssertRefused(Status.Argument, () =>
+                Own(new SpatialIndex(new IndexOptions { Pool = pool, Dimensions = 1 })));
             pool.Dispose();
             index.Set(Flat(Scatter(100000, 300)));
             index.AllNearest(1, Answer);
@@ -170,7 +172,8 @@ namespace Closeby.Tests
             Result result = Own(new Result(host.Allocator));
             Exception[] faults = null;
 
-            host.OnNextAllocation = () => faults = OnOtherThreads(() => index.Within(default, 1, ids), () => index.Remove(0));
+            host.OnNextAllocation =
+                () => faults = OnOtherThreads(() => index.Within(default, 1, ids), () => index.Remove(0));
             index.Set(Flat(Scatter(1000, 30)));
             CollectionAssert.AllItemsAreInstancesOfType(faults, typeof(InvalidOperationException));
 

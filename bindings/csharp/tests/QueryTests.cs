@@ -74,9 +74,11 @@ namespace Closeby.Tests
             AssertIds(Near(line, default, 9, new Query { SkipId = 0 }), 1, 2, 3);
             Assert.AreEqual(3, line.Nearest(default, ids, distances, new Query { MaxDistance = 3 }));
             Assert.AreEqual(1, line.Nearest(default, ids, distances, new Query { MaxDistance = 0 }));
-            Assert.AreEqual(4, line.Nearest(default, ids, distances, new Query { MaxDistance = double.PositiveInfinity }));
+            Assert.AreEqual(
+                4, line.Nearest(default, ids, distances, new Query { MaxDistance = double.PositiveInfinity }));
 
-            IndexOf(OnLine(0, 0, 0).WithLayers(new uint[] { 1, 1, 2 }).WithMeets(new uint[] { 2, 2, 1 })).Pairs(1, Answer);
+            IndexOf(OnLine(0, 0, 0).WithLayers(new uint[] { 1, 1, 2 }).WithMeets(new uint[] { 2, 2, 1 }))
+                .Pairs(1, Answer);
             AssertPairs(Answer.Pairs, "(0, 2) (1, 2)");
         }
 
@@ -159,7 +161,8 @@ namespace Closeby.Tests
             Assert.Throws<ArgumentException>(() => Answer.CopyRows(new long[4], ids));
             Assert.Throws<InvalidOperationException>(() => Answer.CopyRows(1, ids, distances64: distances));
 
-            IndexOf(OnLine(0, 2), new IndexOptions { Precision = Precision.Double }).AllNearest(1, Answer, WithDistances);
+            IndexOf(OnLine(0, 2), new IndexOptions { Precision = Precision.Double })
+                .AllNearest(1, Answer, WithDistances);
             Answer.CopyRows(1, ids, distances64: distances);
             Assert.AreEqual(2, distances[1]);
             Assert.Throws<InvalidOperationException>(() => Answer.CopyRows(1, ids, floats));
@@ -181,7 +184,8 @@ namespace Closeby.Tests
         {
             AssertRefused(Status.Negative, () => line.Within(default, -1, ids));
             AssertRefused(Status.InvertedBox, () => line.InBox(East, West, ids));
-            StringAssert.Contains("row 1", AssertRefused(Status.NotFinite, () => line.Nearest(OnLine(0, float.NaN), 1, Answer)));
+            StringAssert.Contains("row 1",
+                AssertRefused(Status.NotFinite, () => line.Nearest(OnLine(0, float.NaN), 1, Answer)));
         }
 
         [Test]
@@ -205,6 +209,7 @@ namespace Closeby.Tests
 
         void AssertRows(params string[] expected) => CollectionAssert.AreEqual(
             expected,
-            Enumerable.Range(0, Answer.RowCount).Select(row => string.Join(" ", Answer[row].OrderBy(id => id))).ToArray());
+            Enumerable.Range(0, Answer.RowCount)
+                .Select(row => string.Join(" ", Answer[row].OrderBy(id => id))).ToArray());
     }
 }

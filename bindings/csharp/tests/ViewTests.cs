@@ -12,7 +12,8 @@ namespace Closeby.Tests
         [Test]
         public void WhatAJobHoldsIsPlainNumbers()
         {
-            Type[] types = { typeof(IndexView), typeof(Query), typeof(Vec), typeof(Cone), typeof(Beam), typeof(HalfSpace) };
+            Type[] types =
+                { typeof(IndexView), typeof(Query), typeof(Vec), typeof(Cone), typeof(Beam), typeof(HalfSpace) };
             CollectionAssert.IsEmpty(types.Where(type => !IsPlain(type)).ToArray());
             Assert.IsFalse(IsPlain(typeof(Entries<uint>)));
         }
@@ -31,7 +32,8 @@ namespace Closeby.Tests
                 Span<uint> ids = stackalloc uint[3];
                 Span<double> distances = stackalloc double[3];
                 var center = new Vec(points[row].X, points[row].Y);
-                Assert.AreEqual(Status.Ok, view.Nearest(center, out int count, ids, distances, new Query { SkipId = (uint)row }));
+                Assert.AreEqual(
+                    Status.Ok, view.Nearest(center, out int count, ids, distances, new Query { SkipId = (uint)row }));
                 CollectionAssert.AreEqual(Answer[row].ToArray(), ids.Slice(0, count).ToArray());
             });
         }

@@ -2,7 +2,9 @@ using System;
 
 namespace Closeby.Interop
 {
-    /// <summary>The arguments of an update or batch. Lambdas take them from here, so none captures or allocates.</summary>
+    /// <summary>
+    /// The arguments of an update or batch. Lambdas take them from here, so none captures or allocates.
+    /// </summary>
     internal unsafe struct Call
     {
         public IntPtr Index, Other, Result;
