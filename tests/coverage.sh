@@ -7,7 +7,7 @@ tools/need-packages gcc cmake libcmocka-dev gcovr
 
 dir=${BUILD:-build}/coverage
 cmake -S . -B "$dir" --log-level=WARNING -DCMAKE_C_COMPILER=gcc -DCMAKE_BUILD_TYPE=Coverage \
-    -DCMAKE_C_FLAGS='-Og --coverage' -DCLOSEBY_BUILD_TESTS=ON -DCLOSEBY_BUILD_CLI=OFF \
+    -DCMAKE_C_FLAGS='-Og -fno-inline --coverage' -DCLOSEBY_BUILD_TESTS=ON -DCLOSEBY_BUILD_CLI=OFF \
     -DCLOSEBY_BUILD_SHARED=OFF
 cmake --build "$dir"
 find "$dir" -name '*.gcda' -delete

@@ -43,14 +43,20 @@ __asm__(UNALIGN(vmovaps, vmovups) UNALIGN(vmovapd, vmovupd) UNALIGN(vmovdqa, vmo
 
 #if defined(__GNUC__) || defined(__clang__)
 
+#ifdef __NO_INLINE__
+// At -O0 or with -fno-inline. Debug and instrumented builds then compile many times faster.
+#define KERNEL static inline
+#define UNROLLED
+#else
 /// Always inlined, so that constant arguments such as `dims` fold away.
 #define KERNEL static inline __attribute__((always_inline))
+#define UNROLLED _Pragma("GCC unroll 9")
+#endif
 #define OUTLINE static __attribute__((noinline))
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define PREFETCH(address) __builtin_prefetch(address)
 #define PREFETCH_TO_WRITE(address) __builtin_prefetch(address, 1)
-#define UNROLLED _Pragma("GCC unroll 9")
 
 /// Both need a nonzero argument.
 #define LOWEST_BIT(bits) ((uint32_t)__builtin_ctz(bits))

@@ -8,7 +8,8 @@ cd "$(dirname "$0")/../.."
 tools/need-packages clang libclang-rt-dev cmake libcmocka-dev
 
 dir=${BUILD:-build}/fuzz
-flags='-O1 -gline-tables-only -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all'
+flags='-O1 -fno-inline -gline-tables-only'
+flags+=' -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all'
 # Tracing each comparison of floats makes the kernels several times slower, and guides nothing.
 flags+=' -fno-sanitize-coverage=trace-cmp'
 cmake -S . -B "$dir" --log-level=WARNING -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=Fuzz \

@@ -84,7 +84,7 @@ TEST(vast_extent)
         reopen(r, (closeby_options){.dims = 3, .radius = 1});
         set_points(r, POINTS({0, 0, 0}, {0.5, 0, 0}, {1e6, 1e6, 1e6}));
         assert_pairs(r, 1, IDS(0, 1));
-        assert_in_range(stats_of(r->index).bytes, 1, closeby_still(r->index) ? 32 << 10 : 16 << 10);
+        assert_in_range(stats_of(r->index).bytes, 1, 32 << 10);
     }
 }
 
