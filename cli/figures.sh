@@ -7,7 +7,7 @@ set -eu
 
 PATH=$(dirname "$program"):$PATH
 cd "$root/docs/images"
-closeby draw --scene plazas --count 5000 --capacity 6 --view 0,700,2236,1500 --at 1010,1130 \
-    --radius 130 --size 900 --out hero.svg
+closeby draw --scene clusters --count 3000 --capacity 4 --view 384,896,1536,1408 --at 800,1120 \
+    --radius 95 --size 900 --out hero.svg
 closeby crowd --agents 2000 --svg crowd.svg >/dev/null
 python3 "$root/cli/scripts/rerun.py" ../grid.md ../tree.md ../grid-or-tree.md

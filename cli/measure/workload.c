@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 /// This many items, over all frames, are more than a branch predictor can learn.
 enum { VARIED_ITEMS = 640000 };
@@ -19,10 +20,11 @@ static items turned(const items *set, closeby_precision precision, const box *pi
     for (size_t item = 0; item < set->count; item++) {
         double x = item_center(set, item, 0) - (pivot->min[0] + pivot->max[0]) / 2;
         double y = item_center(set, item, 1) - (pivot->min[1] + pivot->max[1]) / 2;
-        double shift[3] = {cosine_less_one * x - sine * y, sine * x + cosine_less_one * y, 0};
+        double shift[MAX_VALUES] = {cosine_less_one * x - sine * y, sine * x + cosine_less_one * y};
+        if (set->shape == CLOSEBY_BOXES)
+            memcpy(shift + set->dims, shift, 2 * sizeof *shift);
         for (size_t value = 0; value < items_width(set); value++) {
-            bool is_radius = set->shape == CLOSEBY_SPHERES && value == set->dims;
-            double moved = item_get(set, item, value) + (is_radius ? 0 : shift[value % set->dims]);
+            double moved = item_get(set, item, value) + shift[value];
             item_set(&copy, item, value,
                      fmin(fmax(moved, -CLOSEBY_MAX_COORDINATE), CLOSEBY_MAX_COORDINATE));
         }

@@ -264,16 +264,24 @@ static bool use_header(scan *in, place header, layout *made)
     return true;
 }
 
-static phrase advice_on_columns(const record *header)
+/// The header's names for longitude and latitude, or NULL.
+static const char *const *degree_names(const record *header)
 {
     static const char *const spellings[][2] = {
         {"longitude", "latitude"}, {"lon", "lat"}, {"lng", "lat"}, {"long", "lat"}};
-    phrase advice = {"Name the coordinates with --columns A,B, or give positions: --columns 1,2"};
     for (size_t which = 0; which < COUNT_OF(spellings); which++)
         if (has_name(header, spellings[which][0]) && has_name(header, spellings[which][1]))
-            snprintf(advice.chars, sizeof advice.chars,
-                     "To treat degrees as a flat plane, pass --columns %s,%s", spellings[which][0],
-                     spellings[which][1]);
+            return spellings[which];
+    return NULL;
+}
+
+static phrase advice_on_columns(const record *header)
+{
+    phrase advice = {"Name the coordinates with --columns A,B, or give positions: --columns 1,2"};
+    const char *const *degrees = degree_names(header);
+    if (degrees)
+        snprintf(advice.chars, sizeof advice.chars,
+                 "To treat degrees as a flat plane, pass --columns %s,%s", degrees[0], degrees[1]);
     return advice;
 }
 
@@ -324,22 +332,35 @@ static place widest_line(scan *in, size_t end)
     return widest;
 }
 
+/// Whether the names that were read last, at `at`, could be a header for the rows from `first` on.
+static bool could_be_header(const scan *in, place at, place first, size_t width)
+{
+    size_t fields = record_width(&in->header);
+    bool words = count_numbers(&in->header) == 0;
+    if (!is_comment(in, at.offset))
+        return words && (fields == width || (fields > 1 && at.separator != ' '));
+    if (by_position(in->format))
+        return false;
+    // Two columns can hardly be misread, and many a remark has two words.
+    bool remark = width == 2 && at.separator == ' ';
+    return degree_names(&in->header) ||
+           (words && fields == width && !remark && next_line(in, at.offset) == first.offset);
+}
+
 /// Passes over the titles above a table with no header. What could be a broken row starts the body,
 /// to be reported there. What could be a header with other names is an error.
 static bool find_bare_body(scan *in, place first, size_t width, size_t *body)
 {
+    const record *line = &in->header;
     for (*body = in->top; *body < first.offset; *body = next_line(in, *body)) {
         place at = {*body, first.separator};
-        bool comment = is_comment(in, at.offset);
-        if (!read_names(in, at) || in->header.count == 0)
+        if (!read_names(in, at) || line->count == 0)
             continue;
-        size_t fields = record_width(&in->header);
-        bool numbers = count_numbers(&in->header) > 0;
-        if (!comment && (is_number(in->header.fields[0]) || (numbers && fields == width)))
+        bool like_row =
+            is_number(line->fields[0]) || (count_numbers(line) > 0 && record_width(line) == width);
+        if (like_row && !is_comment(in, at.offset))
             return true;
-        bool like_header = comment ? fields == width && next_line(in, at.offset) == first.offset
-                                   : fields == width || (fields > 1 && at.separator != ' ');
-        if (like_header && !numbers && (!comment || !by_position(in->format)))
+        if (could_be_header(in, at, first, width))
             return complain_of_names(in, at);
     }
     return true;

@@ -120,7 +120,9 @@ class Crowd(Case):
         self.assertGreater(gap, 0.7)
         self.assertLess(max(math.hypot(*agent) for agent in agents), 14)
         self.assertAlmostEqual(float(re.search(r"smallest gap +(\S+)", report)[1]), gap, delta=1e-3)
-        self.assertRegex(report, rf"mean step .* ms\np95 step .* ms\noccupied cells +{len(cells)}\n")
+        self.assertRegex(
+            report, rf"mean step .* ms\np95 step .* ms\noccupied cells +{len(cells)}\n"
+        )
 
     def test_the_seed_decides_and_threads_do_not(self):
         options = ["crowd", "--agents", 3000, "--seconds", 0.5, "--out", "-"]

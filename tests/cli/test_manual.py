@@ -51,7 +51,9 @@ class Manual(Case):
             samples = samples_in((ROOT / "docs" / page).read_text())
             for command in [command for command, _ in samples if "closeby" in command]:
                 # The last value of an option counts, which keeps the measurements short.
-                short = re.sub(r"(closeby compare [^|]*)", r"\1 --count 500 --seconds 1e-3", command)
+                short = re.sub(
+                    r"(closeby compare [^|]*)", r"\1 --count 500 --seconds 1e-3", command
+                )
                 with self.subTest(command):
                     done = self.shell(short)
                     self.assertEqual(done.returncode, 0, done.stdout)

@@ -20,7 +20,17 @@ class Labels(Case):
         return firsts[::2]
 
     def test_labels_stay_as_they_are(self):
-        labels = ["00501", "a,b", 'say "hi"', "two\nlines", "a;b", "東京", "-5", "1e3", "x" * 70_000]
+        labels = [
+            "00501",
+            "a,b",
+            'say "hi"',
+            "two\nlines",
+            "a;b",
+            "東京",
+            "-5",
+            "1e3",
+            "x" * 70_000,
+        ]
         for option in ["--id", "--by"]:
             self.assertEqual(self.printed(labels, option), labels)
 

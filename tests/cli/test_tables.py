@@ -35,6 +35,7 @@ READABLE = {
     "no header": PLAIN[4:],
     "no header, with a title": "A survey\n# of x and y\n" + PLAIN[4:],
     "no header, decimal commas": "0,0 0,0\n1,5 -2\n90 9\n",
+    "no header, with a remark": "# some points\n0 0\n1.5 -2\n90 9\n",
     "no header, in 3D": "0 0 7\n1.5 -2 7\n90 9 7\n",
     "extra columns": ",y,note,x\n0,0,a,0\n1,-2,,1.5\n2,9,c,90\n",
     "an item called Total": "n,x,y\n#N/A,0,0\nb,1.5,-2\nTotal,90,9\n",
