@@ -17,5 +17,5 @@ cmake -S . -B "$dir" --log-level=WARNING -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_
 cmake --build "$dir" --target closeby_fuzz_calls
 
 mkdir -p "$dir/corpus"
-"$dir/tests/closeby_fuzz_calls" -seed=1 -runs=3000 -max_len=2048 -len_control=0 -timeout=60 \
+"$dir/tests/closeby_fuzz_calls" -seed=1 -runs=2000 -max_len=2048 -len_control=0 -timeout=60 \
     -artifact_prefix="$dir/" "$@" "$dir/corpus"

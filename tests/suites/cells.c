@@ -142,7 +142,7 @@ TEST(the_default_follows_the_hint_the_count_and_the_crowding)
 {
     assert_int_equal(chosen_for("crowd", 8, 1), CLOSEBY_SCAN);
     assert_int_equal(chosen_for("crowd", 10000, 1), CLOSEBY_GRID);
-    assert_int_equal(chosen_for("plazas", 10000, 0), CLOSEBY_TREE);
+    assert_int_equal(chosen_for("islands", 10000, 0), CLOSEBY_TREE);
     assert_int_equal(chosen_for("exponential", 10000, 1), CLOSEBY_TREE);
 }
 

@@ -19,8 +19,11 @@ static uint32_t simd_under(uint32_t cap)
 
 uint32_t next_simd(uint32_t simd)
 {
+    // Remembered, since asking the CPU is slow in a virtual machine.
+    static uint32_t under[CLOSEBY_SIMD_AVX512 + 1];
     while (++simd <= CLOSEBY_SIMD_AVX512) {
-        if (simd_under(simd) == simd)
+        under[simd] = under[simd] ? under[simd] : simd_under(simd);
+        if (under[simd] == simd)
             return simd;
     }
     return 0;
