@@ -123,30 +123,31 @@ class Race
         double end = seconds_now() + seconds;
         for (size_t round = 0; round < least || seconds_now() < end; round++)
             for (Workload &workload : workloads_)
-                take_turns(workload);
+                take_turns(workload, round);
     }
 
-    void take_turns(Workload &workload)
+    void take_turns(Workload &workload, size_t round)
     {
         std::vector<Frame> frames(turn(workload));
         std::ranges::generate(frames, [&] { return workload.next(); });
-        bool compares = std::ranges::count(runners_, &workload, &Runner::workload) > 1;
+        std::vector<Runner *> order;
+        for (Runner &runner : runners_)
+            if (runner.workload == &workload)
+                order.push_back(&runner);
+        // Whoever goes first brings the input into the cache, so they take that in turns too.
+        std::ranges::rotate(order, order.begin() + round % order.size());
+
         std::vector<Digest> expected;
-        const Runner *first = nullptr;
-        for (Runner &runner : runners_) {
-            if (runner.workload != &workload)
-                continue;
-            first = first ? first : &runner;
+        for (Runner *runner : order)
             for (size_t i = 0; i < frames.size(); i++) {
-                runner.run(frames[i]);
-                if (!warm_ && runner.totals.size() == 1)
-                    runner.entries = runner.digest(frames[i]).entries();
-                if (compares && first == &runner)
-                    expected.push_back(runner.digest(frames[i]));
-                else if (compares)
-                    agree(*first, runner, expected[i].difference(runner.digest(frames[i])));
+                runner->run(frames[i]);
+                if (!warm_ && runner->totals.size() == 1)
+                    runner->entries = runner->digest(frames[i]).entries();
+                if (runner != order[0])
+                    agree(*order[0], *runner, expected[i].difference(runner->digest(frames[i])));
+                else if (order.size() > 1)
+                    expected.push_back(runner->digest(frames[i]));
             }
-        }
     }
 
     static void agree(const Runner &first, const Runner &second, const std::string &difference)

@@ -76,7 +76,8 @@ Frame Workload::next()
 
 void Workload::edit(Frame &frame)
 {
-    size_t count = std::max<size_t>(1, std::llround(task.job.share * ids_.size()));
+    constexpr size_t least = 16; // Fewer are done within a tick of the clock.
+    size_t count = std::max<size_t>(least, std::llround(task.job.share * ids_.size()));
     frame.edited = current_.like();
     for (size_t chosen = 0; chosen < count; chosen++) {
         std::swap(ids_[chosen], ids_[chosen + scene_next(&random_) % (ids_.size() - chosen)]);

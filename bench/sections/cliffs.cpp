@@ -80,8 +80,8 @@ class Cliffs
 
         auto [known, fresh] = ordinary_.try_emplace({&column, input.ordinary, count});
         if (fresh)
-            known->second = run(label, *task_for(column.job, *input.ordinary, count), -1, 3);
-        Trial trial = known->second ? run(label, *task, input.hint, 2) : known->second;
+            known->second = run(label, *task_for(column.job, *input.ordinary, count), -1, 7);
+        Trial trial = known->second ? run(label, *task, input.hint, 3) : known->second;
         if (trial.outcome == Trial::cut_off)
             hopeless_.insert(name);
         if (!trial)
@@ -99,10 +99,10 @@ class Cliffs
         Setup setup = session_.setup;
         setup.hint = hint;
         return session_.run(label, {{task, "closeby", library(setup)}},
-                            {.seconds = 0.02,
+                            {.seconds = 0.1,
                              .least_rounds = rounds,
                              .longest_turn = 1,
-                             .cut_off = task.source.count > 100'000 ? 4.0 : 0.9});
+                             .cut_off = task.source.count > 100'000 ? 6.0 : 1.0});
     }
 
     static double unit_cost(const Trial &trial)

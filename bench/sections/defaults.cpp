@@ -55,9 +55,11 @@ void sections::defaults(Session &session)
                 std::string label = name + ", " + label_of(task.source);
                 if (!session.wants(label))
                     continue;
-                Trial trial = session.run(
-                    label, choices(task, session.setup),
-                    {.seconds = 0.15, .longest_turn = count > 10'000 ? 1U : 4U, .cut_off = 8});
+                Trial trial = session.run(label, choices(task, session.setup),
+                                          {.seconds = 0.15,
+                                           .least_rounds = 7,
+                                           .longest_turn = count > 10'000 ? 1U : 4U,
+                                           .cut_off = 20});
                 if (!trial) {
                     outcomes.push_back({1e9, {label, excuse(trial)}});
                     continue;

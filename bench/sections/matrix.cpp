@@ -19,6 +19,7 @@ struct Kind {
     uint32_t rare_layer = 0;
 };
 
+/// "A few" and "rare" are 1% of the items.
 std::vector<Kind> kinds()
 {
     constexpr auto points = CLOSEBY_POINTS, boxes = CLOSEBY_BOXES, spheres = CLOSEBY_SPHERES;
@@ -29,7 +30,7 @@ std::vector<Kind> kinds()
          {Update::set, Query::all_within, 0, CLOSEBY_COUNT_ONLY},
          points,
          {&hand_grid}},
-        {"all within, 1 in 100", all_within, points, {&hand_grid}, 100},
+        {"all within, rare layer", all_within, points, {&hand_grid}, 100},
         {"all 5 nearest", all_nearest(5), points, both},
         {"pairs", pairs, points, {&hand_grid}},
         {"pairs between", {Update::set, Query::between}, points, {&hand_grid}},
@@ -38,7 +39,10 @@ std::vector<Kind> kinds()
         {"crowd step", crowd_step, points, {&hand_grid}},
         {"set points", alone(Update::set), points, {&hand_grid}},
         {"box pairs", pairs, boxes, {&embree}},
-        {"set boxes", alone(Update::set), boxes, {&embree, &rtree}},
+        {"set boxes",
+         {.update = Update::set, .query = Query::cast, .k = 1, .only_checks = true},
+         boxes,
+         {&embree}},
         {"sphere pairs", pairs, spheres, {&embree}},
     };
     for (bool singly : {true, false}) {
@@ -49,12 +53,16 @@ std::vector<Kind> kinds()
             {
                 {how + "within", ask(Query::within, 0, 0), points, both},
                 {how + "5 nearest", ask(Query::nearest, 5, 0), points, both},
-                {how + "5 nearest, 1 in 100", ask(Query::nearest, 5, 0), points, {&nanoflann}, 100},
+                {how + "5 nearest, rare layer",
+                 ask(Query::nearest, 5, 0),
+                 points,
+                 {&nanoflann},
+                 100},
                 {how + "in box", ask(Query::in_box, 0, 0), points, {&hand_grid}},
                 {how + "in planes", ask(Query::in_planes, 0, 0), points, both},
                 {how + "in cone", ask(Query::in_cone, 0, 0), points, both},
-                {how + "move 1%", alone(Update::move, 0.01, singly), points, {&hash_grid}},
-                {how + "remove and insert 1%",
+                {how + "move a few", alone(Update::move, 0.01, singly), points, {&hash_grid}},
+                {how + "remove and insert a few",
                  alone(Update::replace, 0.01, singly),
                  points,
                  {&hash_grid}},
@@ -63,13 +71,13 @@ std::vector<Kind> kinds()
                 {how + "closest hit", ask(Query::cast, 1, 0), boxes, {&embree}},
                 {how + "any hit", ask(Query::cast, 1, CLOSEBY_ANY_HIT), boxes, {&embree}},
                 {how + "all hits", ask(Query::cast, 0, 0), boxes, {&embree}},
-                {how + "move 1% of boxes", alone(Update::move, 0.01, singly), boxes, {&rtree}},
-                {how + "remove and insert 1% of boxes",
+                {how + "move a few boxes", alone(Update::move, 0.01, singly), boxes, {&rtree}},
+                {how + "remove and insert a few boxes",
                  alone(Update::replace, 0.01, singly),
                  boxes,
                  {&rtree}},
                 {how + "spheres within", ask(Query::within, 0, 0), spheres, {&rtree}},
-                {how + "move 1% of spheres", alone(Update::move, 0.01, singly), spheres, {&rtree}},
+                {how + "move a few spheres", alone(Update::move, 0.01, singly), spheres, {&rtree}},
             });
     }
     // Neighbours that share a scene share its generation too.
@@ -115,7 +123,7 @@ class Matrix
                       .count = count,
                       .wide = wide,
                       .spheres = kind.shape == CLOSEBY_SPHERES,
-                      .rare_layer = count > 100 ? kind.rare_layer : kind.rare_layer / 10,
+                      .rare_layer = kind.rare_layer,
                       .motion = kind.job.query == Query::changes ? Motion::drift : Motion::reseed,
                       .seed = 1000};
         for (uint32_t threads : {1, 2})
