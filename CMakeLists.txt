@@ -38,7 +38,7 @@ set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
 if(NOT MSVC)
   # Every step rounds as IEEE says, whatever flags a parent project has for its own code.
-  add_compile_options("$<$<COMPILE_LANGUAGE:C>:-fno-fast-math;-ffp-contract=off>")
+  add_compile_options("$<$<COMPILE_LANGUAGE:C>:-ffp-contract=off;-fno-fast-math>")
 endif()
 
 include(cmake/library.cmake)

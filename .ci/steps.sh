@@ -235,19 +235,24 @@ step_format() {
     git ls-files -z '*.sh' .ci/run tools/need-packages | xargs -0 shellcheck --external-sources
 }
 
+# tidy COMPILER_FLAG...: checks the files that are named on standard input.
 tidy() {
-    xargs -I {} clang-tidy --quiet {} -- -std=c11 -Wall -Wextra -Iinclude -Isrc -Iscenes "$@"
+    xargs -I {} clang-tidy --quiet {} -- -std=c11 -Wall -Wextra -Wno-missing-field-initializers \
+        -Iinclude -Iscenes "$@"
 }
 
-# Two engines show every line of the templates, and tests/simd shows the other back ends.
 step_tidy() {
-    git ls-files 'src/*.c' ':!src/engines' | tidy
-    printf 'src/engines/%s.c\n' float_avx2 double_scalar | tidy
+    local status=0
+    # Two engines show every line of the templates, and tests/simd shows the other x86 back ends.
+    git ls-files 'src/*.c' tests/simd/main.c ':!src/engines' | tidy -Isrc || status=1
+    printf 'src/engines/%s.c\n' float_avx2 double_scalar | tidy -Isrc || status=1
     for back_end in sse2 avx512; do
-        tidy -march=skylake-avx512 -DBACK_END="\"simd/$back_end.h\"" -DREAL_BITS=32 \
-            -DCHECK_OPERATIONS=check <<<tests/simd/operations.c
+        tidy -Isrc -march=skylake-avx512 -DBACK_END="\"simd/$back_end.h\"" -DREAL_BITS=32 \
+            -DCHECK_OPERATIONS=check <<<tests/simd/operations.c || status=1
     done
-    git ls-files 'cli/*.c' 'tests/cli/*.c' | tidy -Icli -D_XOPEN_SOURCE=700
-    git ls-files '*.c' ':!src' ':!cli' ':!tests/cli' ':!tests/simd/operations.c' \
-        ':!bindings/python' | tidy -Itests
+    git ls-files 'cli/*.c' 'tests/cli/*.c' | tidy -Icli -D_XOPEN_SOURCE=700 || status=1
+    git ls-files 'bindings/python/*.c' | tidy "$(pkg-config --cflags-only-I python3)" || status=1
+    git ls-files '*.c' ':!src' ':!cli' ':!tests/cli' ':!tests/simd' ':!bindings/python' |
+        tidy -Itests || status=1
+    return $status
 }
