@@ -112,6 +112,10 @@ KERNEL int HIGHEST_BIT(uint64_t bits)
 #define AVX2_FEATURES "avx2,popcnt,bmi,bmi2"
 #define AVX512_FEATURES "avx2,popcnt,bmi,bmi2,avx512f,avx512vl,avx512dq,avx512bw"
 
+/// For prefetching, which may be aimed anywhere.
+#define ADDRESS_PAST(base, bytes)                                                                  \
+    ((const void *)((uintptr_t)(base) + (uintptr_t)(bytes))) // NOLINT(performance-no-int-to-ptr)
+
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 #define UNROLLED_FOR(...) UNROLLED for (__VA_ARGS__)

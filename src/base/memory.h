@@ -18,7 +18,7 @@ typedef struct cb_buffer {
     void *block;
 } cb_buffer;
 
-enum { CB_SLACK = 192 };
+enum { CB_SLACK = 256 };
 
 /// NULL gives libc. Fails if the allocator lacks a function.
 bool cb_heap_init(cb_heap *heap, const closeby_allocator *allocator);

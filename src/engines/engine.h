@@ -16,6 +16,7 @@
 #include "kernels/collect.h"
 #include "kernels/list.h"
 #include "kernels/rank.h"
+#include "kernels/window.h"
 #include "kernels/tile.h"
 
 #include "scan/scan.h"

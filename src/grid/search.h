@@ -122,11 +122,7 @@ static real block_key(const carving *job, const block *range)
         box.low[axis] -= cells->margin;
         box.high[axis] += cells->margin;
     }
-    vreal key;
-    vshape boxes = repeat_bounds(box.low, box.high, job->dims);
-    vmask reached =
-        WITH_DIMS(job->dims, probe_reaches, job->query, job->kind, &boxes, m_first(1), &key);
-    return m_bits(reached) ? v_lane(key, 0) : REAL_INFINITY;
+    return key_of_box(job->query, job->kind, &box, job->dims);
 }
 
 static void carve(carving *job, const block *range)
@@ -282,6 +278,23 @@ KERNEL void offer_ring(const grid *cells, probe *query, const block *inner, cons
             if (crosses)
                 offer_keys(cells, query, (key + width - after) & cells->mask, after);
         }
+}
+
+/// For a sweep through the grid that is about to read `count` more items from this key on. The
+/// rows of one query are so many streams that the hardware loses track of the leading one.
+KERNEL void prefetch_ahead(const grid *cells, const columns *items, uint32_t key, uint32_t count,
+                           int dims)
+{
+    enum { AHEAD = 256, LINE = 64 };
+    size_t slot = (size_t)cells->starts[key] + AHEAD;
+    for (size_t at = 0; at < count; at += LINE / sizeof(real)) {
+        EACH_AXIS (axis, dims)
+            PREFETCH(ADDRESS_PAST(items->low[axis], (slot + at) * sizeof(real)));
+        PREFETCH(ADDRESS_PAST(items->id, (slot + at) * sizeof(uint32_t)));
+        UNROLLED_FOR (size_t line = 0; line < 3; line++)
+            PREFETCH(ADDRESS_PAST(cells->starts,
+                                  (key + 3 * (AHEAD + at)) * sizeof(uint32_t) + line * LINE));
+    }
 }
 
 /// How many cells beyond its own any of the lanes needs, to see as far as `reach`.

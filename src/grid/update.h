@@ -39,12 +39,3 @@ static uint32_t grid_admit(const grid *cells, const stock *all, uint32_t key)
     claim_gap(cells, key, moved.gap);
     return moved.gap;
 }
-
-static void grid_notice(grid *cells, const columns *items, uint32_t slot, int dims)
-{
-    for (int axis = 0; axis < dims; axis++) {
-        real center = center_of(items, slot, axis);
-        cells->centers.low[axis] = MIN(cells->centers.low[axis], center);
-        cells->centers.high[axis] = MAX(cells->centers.high[axis], center);
-    }
-}

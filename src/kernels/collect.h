@@ -81,25 +81,42 @@ KERNEL void begin_collecting(collector *all, probe_kind kind, int dims)
     all->entered = all->sink.used;
 }
 
-/// The innermost loop of a frame: collect_run for a query and a sink that live in the caller's
-/// registers, and whose constant fields fold away. It tests `stride` vectors at a time, even of an
-/// empty run, since an idle vector costs less than a wrong guess about the run's length.
-KERNEL void collect_inline(const probe *query, probe_kind kind, const columns *items, size_t at,
-                           size_t end, int stride, cb_sink *sink, uint32_t owner, int dims)
+/// The innermost step of a frame: as in collect_run, but for a query and a sink that live in the
+/// caller's registers, and whose constant fields fold away.
+KERNEL void collect_vector(const probe *query, probe_kind kind, const columns *items, size_t at,
+                           vmask lanes, cb_sink *sink, uint32_t owner, int dims)
+{
+    vreal keys;
+    vuint ids = u_load(items->id + at);
+    if (query->filter.has_self)
+        lanes = m_and(lanes, u_ne(ids, u_set(query->filter.self)));
+    lanes = shape_hits(query, kind, items, at, lanes, &keys, dims);
+    if (query->filter.strict)
+        lanes = passes_strict(&query->filter, items, at, lanes);
+    append_lanes(sink, lanes, ids, keys, owner);
+}
+
+/// For a run of points that mostly fits in `stride` vectors. It tests them even if the run is
+/// empty, since an idle vector costs less than a wrong guess about the run's length.
+KERNEL void collect_short_run(const probe *query, const columns *items, size_t at, size_t end,
+                              int stride, cb_sink *sink, uint32_t owner, int dims)
 {
     do {
-        UNROLLED_FOR (int vector = 0; vector < stride; vector++, at += LANES) {
-            vreal keys;
-            vuint ids = u_load(items->id + at);
-            vmask lanes = m_first((uint32_t)(vector && at > end ? 0 : end - at));
-            if (query->filter.has_self)
-                lanes = m_and(lanes, u_ne(ids, u_set(query->filter.self)));
-            lanes = shape_hits(query, kind, items, at, lanes, &keys, dims);
-            if (query->filter.strict)
-                lanes = passes_strict(&query->filter, items, at, lanes);
-            append_lanes(sink, lanes, ids, keys, owner);
-        }
+        UNROLLED_FOR (int vector = 0; vector < stride; vector++, at += LANES)
+            collect_vector(query, POINT, items, at,
+                           m_first((uint32_t)(vector && at > end ? 0 : end - at)), sink, owner,
+                           dims);
     } while (UNLIKELY(at < end));
+}
+
+/// For all slots from `first` on, of columns that are padded with holes. It reads aligned vectors.
+KERNEL void collect_to_end(const probe *query, probe_kind kind, const columns *items, size_t first,
+                           size_t end, cb_sink *sink, uint32_t owner, int dims)
+{
+    size_t at = first - first % LANES;
+    vmask all = m_first(LANES), lanes = m_except(all, m_first((uint32_t)(first % LANES)));
+    for (; at < end; at += LANES, lanes = all)
+        collect_vector(query, kind, items, at, lanes, sink, owner, dims);
 }
 
 /// Turns the squared distances that a sink holds from `first` on into distances.
@@ -117,8 +134,8 @@ typedef struct shortlist {
     probe probe;
     columns near;
     uint32_t count;
-    real reals[MAX_REALS][SHORTLIST_SIZE + 2 * LANES];
-    uint32_t words[MAX_WORDS][SHORTLIST_SIZE + 2 * LANES];
+    _Alignas(64) real reals[MAX_REALS][SHORTLIST_SIZE + 32];
+    uint32_t words[MAX_WORDS][SHORTLIST_SIZE + 32];
 } shortlist;
 
 static void init_shortlist(shortlist *list, const layout *form)

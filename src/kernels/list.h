@@ -17,11 +17,6 @@ typedef struct hit_list {
     uint8_t order[MAX_RANKED + 16]; ///< The position of each rank.
 } hit_list;
 
-KERNEL vuint u_increment(vuint counts, vmask lanes)
-{
-    return u_select(lanes, u_add(counts, u_set(1)), counts);
-}
-
 /// Ranks `count` entries, a multiple of four. Unless ids count, entries that tie share a rank.
 KERNEL void rank_entries(hit_list *list, uint32_t count, bool by_id)
 {

@@ -3,11 +3,12 @@
 
 #define PUSH_UNIT 65536.0f
 /// This many pushes of at most one unit cannot overflow a lane.
-enum { PUSHES_PER_FLUSH = 1 << 14 };
+enum { PUSHES_PER_FLUSH = 1 << 14 }; // Half the room is left for windows and rounding.
 
 typedef struct push_tile {
     tile tile;
     real spacing;     ///< Between surfaces.
+    real per_spacing; ///< PUSH_UNIT over that.
     vreal heading[3]; ///< Where each agent wants to go: a unit vector, or 0.
     vreal blocked;    ///< The largest push, times 2 from ahead, 1 from the side, 0 from behind.
     vuint sums[3];
@@ -41,52 +42,96 @@ KERNEL vreal parting_direction(vuint own, vuint other, int axis)
     return v_select(u_lt(own, other), direction, v_sub(v_set(0), direction));
 }
 
-KERNEL void add_pushes(push_tile *pushes, uint32_t first, uint32_t end, bool sized, int dims)
+/// A push tile's running values, as a loop holds them in registers.
+typedef struct push_sums {
+    vshape own;
+    vuint own_ids;
+    vreal spacing, per_spacing, heading[3], blocked;
+    vuint sums[3];
+} push_sums;
+
+KERNEL push_sums load_sums(const push_tile *pushes)
 {
-    const probe *query = &pushes->tile.probe;
-    const columns *items = query->items;
-    const vshape own = pushes->tile.shapes;
-    const vuint own_ids = pushes->tile.ids;
-    vreal spacing = v_set(pushes->spacing), blocked = pushes->blocked;
-    vreal per_spacing = v_set(PUSH_UNIT / pushes->spacing);
-    vuint sums[3] = {pushes->sums[0], pushes->sums[1], pushes->sums[2]};
-    for (uint32_t slot = first; slot < end; slot++) {
-        if (query->filter.strict && !is_wanted(&query->filter, items, slot))
-            continue;
-        vshape other = repeat_shape(items, slot, sized, dims);
-        if (sized) {
-            spacing = v_add(v_set(pushes->spacing), v_add(own.radius, other.radius));
-            per_spacing = v_div(v_set(PUSH_UNIT), spacing);
-        }
-        vreal away[3], squared = squared_gap(&own, &other, false, dims);
-        EACH_AXIS (axis, dims)
-            away[axis] = v_sub(own.low[axis], other.low[axis]);
-        vuint other_id = u_set(items->id[slot]);
-        vreal distance = v_sqrt(squared);
-        vmask close = m_and(u_ne(own_ids, other_id), v_lt(distance, spacing));
-        vmask stacked = m_and(close, v_lt(squared, v_set(REAL_TINY * REAL_TINY)));
-        vreal scale = v_sub(v_div(v_set(PUSH_UNIT), distance), per_spacing);
-        if (UNLIKELY(m_bits(stacked))) {
-            vreal length = v_set(0);
-            EACH_AXIS (axis, dims) {
-                away[axis] =
-                    v_select(stacked, parting_direction(own_ids, other_id, axis), away[axis]);
-                length = v_add(length, v_mul(away[axis], away[axis]));
-            }
-            scale = v_select(stacked, v_div(v_set(PUSH_UNIT), v_sqrt(length)), scale);
-        }
-        // A neighbour at the side blocks too, or a crowd that closes in on a point is squeezed.
-        vreal against = v_select(close, v_mul(scale, distance), v_set(0));
-        EACH_AXIS (axis, dims) {
-            vreal push = v_select(close, v_mul(away[axis], scale), v_set(0));
-            sums[axis] = u_add(sums[axis], u_truncate(push));
-            against = v_sub(against, v_mul(push, pushes->heading[axis]));
-        }
-        blocked = v_max(blocked, against);
-    }
-    pushes->blocked = blocked;
+    return (push_sums){pushes->tile.shapes,
+                       pushes->tile.ids,
+                       v_set(pushes->spacing),
+                       v_set(pushes->per_spacing),
+                       {pushes->heading[0], pushes->heading[1], pushes->heading[2]},
+                       pushes->blocked,
+                       {pushes->sums[0], pushes->sums[1], pushes->sums[2]}};
+}
+
+KERNEL void store_sums(push_tile *pushes, const push_sums *sums, int dims)
+{
+    pushes->blocked = sums->blocked;
     EACH_AXIS (axis, dims)
-        pushes->sums[axis] = sums[axis];
+        pushes->sums[axis] = sums->sums[axis];
+}
+
+/// Adds the push of one other agent in each of these lanes.
+KERNEL void add_push(push_sums *all, const vshape *other, vuint other_id, vmask lanes, bool sized,
+                     int dims)
+{
+    vreal spacing = all->spacing, per_spacing = all->per_spacing;
+    if (sized) {
+        spacing = v_add(spacing, v_add(all->own.radius, other->radius));
+        per_spacing = v_div(v_set(PUSH_UNIT), spacing);
+    }
+    vreal away[3], squared = squared_gap(&all->own, other, false, dims);
+    EACH_AXIS (axis, dims)
+        away[axis] = v_sub(all->own.low[axis], other->low[axis]);
+    vreal distance = v_sqrt(squared);
+    // The squares decide, so that the root is off the path of the branch.
+    vmask close =
+        m_and(m_and(lanes, u_ne(all->own_ids, other_id)), v_lt(squared, v_mul(spacing, spacing)));
+    vmask stacked = m_and(close, v_lt(squared, v_set(REAL_TINY * REAL_TINY)));
+    vreal scale = v_sub(v_div(v_set(PUSH_UNIT), distance), per_spacing);
+    if (UNLIKELY(m_any(stacked))) {
+        vreal length = v_set(0);
+        EACH_AXIS (axis, dims) {
+            away[axis] =
+                v_select(stacked, parting_direction(all->own_ids, other_id, axis), away[axis]);
+            length = v_add(length, v_mul(away[axis], away[axis]));
+        }
+        distance = v_select(stacked, v_sqrt(length), distance);
+        scale = v_select(stacked, v_div(v_set(PUSH_UNIT), distance), scale);
+    }
+    // A neighbour at the side blocks too, or a crowd that closes in on a point is squeezed.
+    vreal against = distance;
+    EACH_AXIS (axis, dims) {
+        vreal push = v_select(close, v_mul(away[axis], scale), v_set(0));
+        all->sums[axis] = u_add(all->sums[axis], u_truncate(push));
+        against = v_sub(against, v_mul(away[axis], all->heading[axis]));
+    }
+    all->blocked = v_max(all->blocked, v_select(close, v_mul(against, scale), v_set(0)));
+}
+
+KERNEL void add_pushes(push_tile *pushes, size_t first, size_t end, bool sized, int dims)
+{
+    const filter wanted = pushes->tile.probe.filter;
+    const columns items = *pushes->tile.probe.items;
+    push_sums sums = load_sums(pushes);
+    for (size_t slot = first; slot < end; slot++) {
+        if (wanted.strict && !is_wanted(&wanted, &items, slot))
+            continue;
+        vshape other = repeat_shape(&items, slot, sized, dims);
+        add_push(&sums, &other, u_set(items.id[slot]), m_first(LANES), sized, dims);
+    }
+    store_sums(pushes, &sums, dims);
+}
+
+/// For a tile with no filter, whose sums are far from a flush.
+KERNEL void add_window_pushes(push_tile *pushes, window runs, bool sized, int dims)
+{
+    const columns items = *pushes->tile.probe.items;
+    push_sums sums = load_sums(pushes);
+    for (int step = 0; step < FIRST_WINDOW_STEPS || m_any(u_lt(runs.next, runs.end)); step++) {
+        vshape other = pick_shapes(&items, &runs, sized, dims);
+        add_push(&sums, &other, u_pick(items.id + runs.base, runs.next), u_lt(runs.next, runs.end),
+                 sized, dims);
+        runs.next = u_add(runs.next, u_set(1));
+    }
+    store_sums(pushes, &sums, dims);
 }
 
 KERNEL void push_run(probe *query, uint32_t first, uint32_t end, bool sized, int dims)

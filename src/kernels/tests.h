@@ -3,10 +3,20 @@
 
 KERNEL vmask boxes_touch(const vshape *a, const vshape *b, vmask lanes, int dims)
 {
+    vmask touch[3];
     EACH_AXIS (axis, dims)
-        lanes = m_and(lanes,
-                      m_and(v_le(a->low[axis], b->high[axis]), v_le(b->low[axis], a->high[axis])));
-    return lanes;
+        touch[axis] = v_le(v_max(a->low[axis], b->low[axis]), v_min(a->high[axis], b->high[axis]));
+    return m_and(m_and(m_and(lanes, touch[0]), touch[1]), touch[dims - 1]);
+}
+
+/// As boxes_touch, but sooner, and with a rare yes too many where denormals are flushed.
+KERNEL vmask boxes_may_touch(const vshape *a, const vshape *b, vmask lanes, int dims)
+{
+    vreal gaps[3];
+    EACH_AXIS (axis, dims)
+        gaps[axis] = v_max(v_sub(a->low[axis], b->high[axis]), v_sub(b->low[axis], a->high[axis]));
+    vreal widest = v_max(gaps[0], gaps[1]);
+    return m_and(lanes, v_le(dims == 3 ? v_max(widest, gaps[2]) : widest, v_set(0)));
 }
 
 /// A box from infinity down to minus infinity is empty.
@@ -16,7 +26,7 @@ KERNEL vmask probe_reaches(const probe *query, probe_kind kind, const vshape *bo
     vshape own = probe_shape(query, kind != POINT, dims);
     *key = v_set(0);
     if (kind == BOX)
-        return boxes_touch(boxes, &own, lanes, dims);
+        return boxes_may_touch(boxes, &own, lanes, dims);
     if (kind == RAY) {
         vstretch along = cross_boxes(query, boxes, query->limit, query->radius, dims);
         *key = along.enter;
@@ -25,6 +35,15 @@ KERNEL vmask probe_reaches(const probe *query, probe_kind kind, const vshape *bo
     *key = squared_gap(boxes, &own, true, dims);
     lanes = m_and(lanes, v_le(*key, v_set(query->box_limit)));
     return kind == REGION ? boxes_pass_planes(query, boxes, lanes, dims) : lanes;
+}
+
+/// The probe's key for one box, or infinity if it is out of reach.
+static real key_of_box(const probe *query, probe_kind kind, const bounds *box, int dims)
+{
+    vreal key;
+    vshape boxes = repeat_bounds(box->low, box->high, dims);
+    vmask reached = WITH_DIMS(dims, probe_reaches, query, kind, &boxes, m_first(1), &key);
+    return m_any(reached) ? v_lane(key, 0) : REAL_INFINITY;
 }
 
 /// Of these lanes at slot `at`, those that the shape hits, whatever the filter says.

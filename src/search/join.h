@@ -40,7 +40,8 @@ typedef struct stencil {
     uint32_t rows, offsets[MAX_STENCIL_SPAN * MAX_STENCIL_SPAN];
     uint32_t first_start[3], last_start[3]; ///< The cells of a dense grid where it can start.
     bool later_only;
-    bool long_runs; ///< Whether a row often has more than a vector of items.
+    bool long_runs;  ///< Whether a row often has more than a vector of items.
+    bool short_runs; ///< Whether it mostly has a few.
     bool forward; ///< It starts at the asker's own cell on the last axis: earlier slots lie below.
 } stencil;
 
@@ -59,6 +60,7 @@ static bool make_stencil(const batch_job *job, const grid *cells, bool later_onl
         shape->first_start[axis] = (uint32_t)(int64_t)cells->least[axis];
         shape->last_start[axis] = (uint32_t)(int64_t)cells->greatest[axis] - shape->spans[axis] + 1;
     }
+    shape->short_runs = cells->company * shape->spans[0] < 4.5;
     shape->long_runs = cells->company * shape->spans[0] > LANES;
     for (uint32_t sheet = 0; sheet < shape->spans[2]; sheet++)
         for (uint32_t row = 0; row < shape->spans[1]; row++)
@@ -140,10 +142,12 @@ KERNEL void stencil_loop(const stencil_pass *pass, cb_sink *out, int stride, uin
                 size_t from = starts[placed->keys[row][at]], to = ends[placed->keys[row][at]];
                 if (later_only)
                     from = MIN(MAX(from, slot + 1), to);
-                collect_inline(&query, POINT, &items, from, to, stride, &sink, id, dims);
+                collect_short_run(&query, &items, from, to, stride, &sink, id, dims);
             }
         }
         placed->ends[at + 1] = (uint32_t)sink.used;
+        if (mode != PLAIN_PAIRS)
+            prefetch_span(&job, askers.row, slot);
     }
     out->used = sink.used;
 }
@@ -161,6 +165,43 @@ OUTLINE void run_stencil(const stencil_pass *pass, cb_sink *sink, join_mode mode
         WITH_MODE(mode, dims, stencil_loop, pass, sink, 1, rows);
 }
 
+/// Answers a pass of one whole vector of askers through windows, or returns false.
+KERNEL bool window_pass(const stencil_pass *pass, cb_sink *out, join_mode mode, int dims)
+{
+    batch_job job = *pass->job;
+    cb_sink sink = *out;
+    specialize(&job, &sink, mode);
+    const columns items = *items_of(pass->target);
+    const uint32_t *starts = pass->target->grid.starts, slot = pass->base + pass->at;
+    const vshape askers = load_shapes(&items, slot, false, dims);
+    vuint counts = u_set(0);
+    lane_hits hits;
+    hits.count = 0;
+    for (uint32_t row = 0; row < pass->shape->rows; row++) {
+        const uint32_t *keys = pass->placed->keys[row] + pass->at;
+        window runs;
+        if (!open_window(&runs, starts, keys[0], u_load(keys), pass->shape->spans[0]) ||
+            hits.count > MAX_WINDOW_HITS)
+            return false;
+        if (mode != PLAIN_ROWS && pass->shape->later_only) {
+            vuint later = u_add(u_lane_numbers(), u_set(slot + 1)),
+                  base = u_set((uint32_t)runs.base);
+            runs.next =
+                u_select(u_lt(u_add(runs.next, base), later), u_sub(later, base), runs.next);
+        }
+        collect_window(&items, runs, &askers, u_load(items.id + slot), job.limit, sink.distances,
+                       &hits, &counts, dims);
+    }
+    append_by_lane(&sink, &hits, counts, items.id + slot, pass->placed->ends + pass->at + 1);
+    out->used = sink.used;
+    return true;
+}
+
+OUTLINE bool run_windows(const stencil_pass *pass, cb_sink *sink, join_mode mode)
+{
+    return WITH_MODE(mode, pass->job->dims, window_pass, pass, sink);
+}
+
 OUTLINE void join_by_stencil(const batch_job *job, const closeby_index *target,
                              const stencil *shape, uint32_t first, uint32_t end, cb_sink *sink)
 {
@@ -169,22 +210,34 @@ OUTLINE void join_by_stencil(const batch_job *job, const closeby_index *target,
     cb_span *spans = job->spans;
     stencil_block placed;
     stencil_pass pass = {job, part_of(target), shape, &placed, first, 0, 0};
+    bool windows =
+        SIMD_PICKS && shape->short_runs && job->own && target == job->index && !job->wanted.strict;
     for (; pass.base < end; pass.base += STENCIL_BLOCK) {
         uint32_t count = MIN(end - pass.base, STENCIL_BLOCK);
         const uint32_t *rows = askers->row + pass.base;
         WITH_DIMS(job->dims, place_stencils, &pass.target->grid, shape, askers, padded(job->radius),
                   pass.base, count, &placed);
-        for (size_t at = 0; spans && at < count; at++)
-            PREFETCH_TO_WRITE((const void *)((uintptr_t)spans + rows[at] * sizeof *spans));
-        for (pass.at = 0; pass.at < count; pass.at = pass.end + 1) {
+        if (!(placed.misfits & 1))
+            prefetch_ahead(&pass.target->grid, items_of(pass.target),
+                           placed.keys[shape->rows - 1][0], STENCIL_BLOCK, job->dims);
+        for (pass.at = 0; pass.at < count; pass.at = pass.end) {
             uint64_t misfits = placed.misfits >> pass.at;
             pass.end = misfits ? pass.at + (uint32_t)HIGHEST_BIT(misfits & (0 - misfits)) : count;
+            if (pass.end == pass.at) {
+                if (rows[pass.end++] != HOLE)
+                    join_one_by_one(job, target, pass.base + pass.at, pass.base + pass.end, sink);
+                continue;
+            }
+            if (windows)
+                pass.end = MIN(pass.end, (pass.at / LANES + 1) * LANES);
             placed.ends[pass.at] = (uint32_t)sink->used;
-            run_stencil(&pass, sink, mode);
-            for (size_t at = pass.at, stop = pass.end; spans && at < stop; at++)
+            if (!(windows && pass.end - pass.at == LANES && run_windows(&pass, sink, mode)))
+                run_stencil(&pass, sink, mode);
+            for (size_t at = pass.at, stop = pass.end; spans && at < stop; at++) {
+                if (windows)
+                    prefetch_span(job, rows, at + 16);
                 spans[rows[at]] = (cb_span){placed.ends[at], placed.ends[at + 1] - placed.ends[at]};
-            if (misfits && rows[pass.end] != HOLE)
-                join_one_by_one(job, target, pass.base + pass.end, pass.base + pass.end + 1, sink);
+            }
         }
     }
 }
@@ -204,9 +257,11 @@ KERNEL void group_loop(const batch_job *shared, const group *members, cb_sink *o
     batch_job job = *shared;
     cb_sink sink = *out;
     specialize(&job, &sink, mode);
-    const columns items = *members->candidates, askers = *items_of(job.askers);
+    columns items = *members->candidates, askers = *items_of(job.askers);
+    if (mode != GENERAL)
+        items.radius = askers.radius = NULL;
     const uint32_t count = members->count;
-    const bool later_only = members->later_only;
+    const bool later_only = mode == GENERAL ? members->later_only : mode == PLAIN_PAIRS;
     probe query;
     init_probe(&query, &job.wanted, NULL);
     query.limit = job.limit;
@@ -217,7 +272,8 @@ KERNEL void group_loop(const batch_job *shared, const group *members, cb_sink *o
             continue;
         aim_at_item(&query, &askers, slot, kind != POINT, dims);
         uint64_t start = sink.used;
-        collect_inline(&query, kind, &items, from, count, 1, &sink, query.filter.self, dims);
+        query.filter.has_self = job.own && !later_only;
+        collect_to_end(&query, kind, &items, from, count, &sink, query.filter.self, dims);
         if (job.spans)
             prefetch_span(&job, askers.row, slot);
         end_row(&job, askers.row[slot], start, &sink);
@@ -227,10 +283,10 @@ KERNEL void group_loop(const batch_job *shared, const group *members, cb_sink *o
 
 OUTLINE void join_group(const batch_job *job, const group *members, cb_sink *sink)
 {
-    join_mode mode = mode_of(job, sink);
+    join_mode mode = job->spans || members->later_only ? mode_of(job, sink) : GENERAL;
     if (holds_points(job->askers) && !members->candidates->boxes && !members->candidates->radius)
         WITH_MODE(mode, job->dims, group_loop, job, members, sink, POINT);
-    else if (mode == PLAIN_PAIRS)
+    else if (mode == PLAIN_PAIRS && members->candidates->boxes)
         WITH_DIMS(job->dims, group_loop, job, members, sink, NEAR, PLAIN_PAIRS);
     else
         WITH_DIMS(job->dims, group_loop, job, members, sink, NEAR, GENERAL);
@@ -303,10 +359,12 @@ OUTLINE void join_by_groups(const batch_job *job, const closeby_index *target, b
         list.probe.done = next - slot == 1;
         if (!list.probe.done)
             part_search(whole, &list.probe, enter_as(&list.probe, whole, NEAR), 0);
-        if (list.probe.done)
+        if (list.probe.done) {
             join_one_by_one(job, target, slot, next, sink);
-        else
-            join_group(job, &(group){slot, next, &list.near, list.count, 0, later_only}, sink);
+            continue;
+        }
+        pad_with_holes(&list.near, list.count);
+        join_group(job, &(group){slot, next, &list.near, list.count, 0, later_only}, sink);
     }
 }
 

@@ -1,7 +1,6 @@
 // Separation: finding each tile's neighbours, and adding up their pushes.
 
-/// Loads the next tile from a slot, and returns its end. In a grid, a tile must be short enough
-/// that the rows of cells round it have different keys.
+/// Loads the next tile from a slot, and returns its end.
 KERNEL uint32_t begin_push_tile(const part *whole, push_tile *pushes, uint32_t first, uint32_t end,
                                 vmask *lanes, int dims)
 {
@@ -24,21 +23,60 @@ static void init_push_tile(const part *whole, push_tile *pushes, real spacing, u
         (holds_points(whole) ? push_points : push_spheres)[whole->stock.kept.layout.dims - 2];
     query->restart = clear_pushes;
     pushes->spacing = spacing;
+    pushes->per_spacing = spacing > 0 ? PUSH_UNIT / spacing : 0;
+    pushes->heading[2] = v_set(0);
 }
 
-/// Offers a grid's items round the lanes. Returns false if the lanes are too far apart, or reach
-/// too far, for the rows of cells round them to have different keys.
-KERNEL bool offer_round_tile(const part *whole, tile *askers, vmask lanes, vreal reach, int dims)
+/// The usual case: each lane needs the cells next to its own, and the tile is clear of the edges of
+/// the table. Its keys are `keys`, from `first` to `last`.
+KERNEL bool push_from_next_cells(const part *whole, push_tile *pushes, vuint keys, uint32_t first,
+                                 uint32_t last, bool sized, int dims)
 {
     const grid *cells = &whole->grid;
-    bool sized = !holds_points(whole);
-    uint32_t keys[LANES], bits = m_bits(lanes);
-    u_store(keys, item_keys(cells, items_of(whole), &askers->shapes, sized, dims));
-    uint32_t first = keys[LOWEST_BIT(bits)], last = keys[HIGHEST_BIT(bits)];
+    uint32_t width = last - first + 3, offsets[9], rows = dims == 2 ? 3 : 9;
+    if (!cells->hashed &&
+        (width > cells->strides[1] || (dims == 3 && cells->strides[2] < 3 * cells->strides[1])))
+        return false;
+    UNROLLED_FOR (uint32_t row = 0; row < rows; row++) {
+        uint32_t offset = (row % 3 - 1) * cells->strides[1] +
+                          (dims == 3 ? row / 3 - 1 : 0) * cells->strides[2] - 1;
+        uint32_t key = (first + offset) & cells->mask;
+        if (key >= cells->size || key + width > cells->size)
+            return false;
+        offsets[row] = key - first;
+    }
+    prefetch_ahead(cells, items_of(whole), first + offsets[rows - 1], LANES, dims);
+    for (uint32_t row = 0; row < rows; row++) {
+        const uint32_t key = first + offsets[row], *run = cells->starts + key;
+        window runs;
+        if (run[width] - run[0] <= 2 * LANES &&
+            open_window(&runs, cells->starts, key, u_add(keys, u_set(offsets[row])), 3))
+            add_window_pushes(pushes, runs, sized, dims);
+        else
+            offer_run(&pushes->tile.probe, run[0], run[width]);
+    }
+    offer_oversize(cells, &pushes->tile.probe);
+    return true;
+}
+
+/// Adds the pushes from a grid's items. Returns false if the lanes are too far apart, or reach too
+/// far, for the rows of cells round them to have different keys.
+KERNEL bool push_from_grid(const part *whole, push_tile *pushes, vmask lanes, vreal reach,
+                           bool sized, int dims)
+{
+    const grid *cells = &whole->grid;
+    tile *askers = &pushes->tile;
+    vuint keys = item_keys(cells, items_of(whole), &askers->shapes, sized, dims);
+    uint32_t each[LANES], bits = m_bits(lanes);
+    u_store(each, keys);
+    uint32_t first = each[LOWEST_BIT(bits)], last = each[HIGHEST_BIT(bits)];
     int64_t rings = rings_needed(cells, &askers->shapes, lanes, reach, dims);
     if (last >= cells->size || !keys_differ(cells, last - first + 1 + 2 * rings, 2 * rings + 1, 1))
         return false;
-    offer_round_keys(cells, &askers->probe, first, last, (uint32_t)rings, dims);
+    if (!(SIMD_PICKS && rings == 1 && !askers->probe.filter.strict &&
+          push_from_next_cells(whole, pushes, u_select(lanes, keys, u_set(first)), first, last,
+                               sized, dims)))
+        offer_round_keys(cells, &askers->probe, first, last, (uint32_t)rings, dims);
     return true;
 }
 
@@ -63,18 +101,25 @@ OUTLINE void push_lane_by_lane(const part *whole, push_tile *pushes, uint32_t la
     }
 }
 
-KERNEL void find_pushes(const part *whole, push_tile *pushes, vmask lanes, int dims)
+KERNEL void add_all_pushes(const part *whole, push_tile *pushes, vmask lanes, int dims)
 {
     tile *askers = &pushes->tile;
     vreal reach = v_add(v_set(pushes->spacing), askers->shapes.radius);
     if (whole->structure == CLOSEBY_GRID) {
-        if (!offer_round_tile(whole, askers, lanes, v_padded(reach), dims))
+        if (!(holds_points(whole)
+                  ? push_from_grid(whole, pushes, lanes, v_padded(reach), false, dims)
+                  : push_from_grid(whole, pushes, lanes, v_padded(reach), true, dims)))
             push_lane_by_lane(whole, pushes, m_bits(lanes), dims);
         return;
     }
     set_tile_reach(askers, lanes, reach);
     bound_tile(askers, lanes, dims);
     part_search(whole, &askers->probe, TILE, 0);
+}
+
+static void find_pushes(const part *whole, push_tile *pushes, uint32_t lanes, int dims)
+{
+    WITH_DIMS(dims, add_all_pushes, whole, pushes, m_from_bits(lanes));
 }
 
 KERNEL void write_float(float *base, ptrdiff_t stride, size_t row, float value)
@@ -98,9 +143,7 @@ KERNEL void scatter_lanes(const closeby_vectors *to, const uint32_t *rows, vmask
         v_store(values[axis], vectors[axis]);
     for (uint32_t rest = m_bits(lanes); rest; rest &= rest - 1) {
         uint32_t lane = LOWEST_BIT(rest);
-        PREFETCH_TO_WRITE(
-            (const void *)((uintptr_t)out.x +
-                           (uintptr_t)(rows[lane + 16] & ROW_MASK) * (uintptr_t)out.stride));
+        PREFETCH_TO_WRITE(ADDRESS_PAST(out.x, rows[lane + 16] * (size_t)out.stride));
         EACH_AXIS (axis, dims)
             write_float(axis_of(&out, axis), out.stride, rows[lane], values[axis][lane]);
     }
@@ -122,7 +165,7 @@ KERNEL void separate_tiles(const separating *job, uint32_t first, uint32_t end, 
         next = begin_push_tile(job->whole, &pushes, slot, end, &lanes, dims);
         if (!m_bits(lanes))
             continue;
-        find_pushes(job->whole, &pushes, lanes, dims);
+        find_pushes(job->whole, &pushes, m_bits(lanes), dims);
         vreal totals[3];
         EACH_AXIS (axis, dims)
             totals[axis] = total_push(&pushes, axis);

@@ -26,8 +26,7 @@ KERNEL vreal gather_lanes(const cb_column *column, const uint32_t *rows, vmask l
     real values[LANES] = {0};
     for (uint32_t rest = m_bits(lanes); rest; rest &= rest - 1) {
         uint32_t lane = LOWEST_BIT(rest);
-        PREFETCH((const void *)((uintptr_t)floats.base + (uintptr_t)(rows[lane + 16] & ROW_MASK) *
-                                                             (uintptr_t)floats.stride));
+        PREFETCH(ADDRESS_PAST(floats.base, rows[lane + 16] * (size_t)floats.stride));
         values[lane] = (real)cb_read_real(&floats, rows[lane]);
     }
     return v_load(values);
@@ -82,7 +81,7 @@ KERNEL void step_tiles(const stepping *job, uint32_t first, uint32_t end, int di
         longest = v_min(longest, v_set((real)CLOSEBY_MAX_COORDINATE));
         vreal wish = find_wishes(step, &pushes, rows, lanes, longest, dims);
         if (!crowd->no_separation)
-            find_pushes(whole, &pushes, lanes, dims);
+            find_pushes(whole, &pushes, m_bits(lanes), dims);
 
         // Both forces scale with the longest move, so the step's length does not change their
         // balance, until it is so long that they would overshoot.

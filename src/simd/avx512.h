@@ -13,6 +13,11 @@ typedef __m512 vreal;
 typedef __m512i vuint;
 typedef __mmask16 vmask;
 
+#define SIMD_PICKS 1
+KERNEL vreal v_pick(const real *window, vuint places) { return _mm512_permutex2var_ps(_mm512_loadu_ps(window), places, _mm512_loadu_ps(window + LANES)); }
+KERNEL vuint u_pick(const uint32_t *window, vuint places) { return _mm512_permutex2var_epi32(_mm512_loadu_si512(window), places, _mm512_loadu_si512(window + LANES)); }
+KERNEL vuint u_gather(const uint32_t *table, vuint places) { return _mm512_i32gather_epi32(places, table, 4); }
+
 KERNEL vreal v_from_int(vuint a) { return _mm512_cvtepi32_ps(a); }
 KERNEL vuint u_floor(vreal a) { return _mm512_cvt_roundps_epi32(a, _MM_FROUND_TO_NEG_INF | _MM_FROUND_NO_EXC); }
 KERNEL vuint u_truncate(vreal a) { return _mm512_cvttps_epi32(a); }

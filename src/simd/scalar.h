@@ -5,6 +5,10 @@
 // Loads and stores need no alignment. Comparisons with NaN are false; v_min and v_max may return
 // anything for NaN, and either zero for zeros of both signs.
 
+// A back end that has quick ways to do them may also define SIMD_PICKS as 1, and these:
+//   v_pick(window, places), u_pick(window, places)   window[place % (2 * LANES)] in each lane
+//   u_gather(table, places)                          table[place], for places below 2^31
+
 #define LANES 1
 
 typedef real vreal;

@@ -124,6 +124,15 @@ KERNEL void make_hole(const columns *items, uint32_t slot)
         items->row[slot] = HOLE;
 }
 
+/// Puts a vector of holes after the last slot, which loops may then read without a mask.
+KERNEL void pad_with_holes(const columns *items, uint32_t slots)
+{
+    for (int column = 0; column < items->real_count; column++)
+        v_store(items->reals[column] + slots, v_set(REAL_INFINITY));
+    if (items->radius)
+        v_store(items->radius + slots, v_set(0));
+}
+
 KERNEL bool is_hole(const columns *items, uint32_t slot)
 {
     return items->low[0][slot] == REAL_INFINITY;

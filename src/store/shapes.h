@@ -30,6 +30,17 @@ KERNEL real v_lane(vreal a, uint32_t lane)
     return lanes[lane];
 }
 
+KERNEL vuint u_increment(vuint counts, vmask lanes)
+{
+    return u_select(lanes, u_add(counts, u_set(1)), counts);
+}
+
+KERNEL vuint u_lane_numbers(void)
+{
+    static const uint32_t numbers[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    return u_load(numbers);
+}
+
 KERNEL bool m_any(vmask lanes)
 {
     return m_bits(lanes) != 0;

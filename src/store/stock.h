@@ -80,13 +80,10 @@ static void gather_slots(void *context, uint32_t first, uint32_t end, uint32_t w
         ids[slot] = id_of_row(&roster, rows[slot] & ROW_MASK);
 }
 
-/// Vectors read past the last slot. Those lanes are ignored, but stray values there could be slow.
 static void pad_columns(const stock *all)
 {
-    const columns *items = &all->kept.items;
-    for (int column = 0; column < items->real_count; column++)
-        v_store(items->reals[column] + all->slots, v_set(REAL_INFINITY));
-    u_store(items->row + all->slots, u_set(HOLE));
+    pad_with_holes(&all->kept.items, all->slots);
+    u_store(all->kept.items.row + all->slots, u_set(HOLE));
 }
 
 /// Fills the other columns to match the first `entries` slots of the row column.
@@ -102,12 +99,11 @@ static void stock_commit(stock *all, const source *from, uint32_t entries)
 /// Writes the rows that hold an item, and returns their number.
 static uint32_t list_rows(const source *from, uint32_t *rows)
 {
-    static const uint32_t lanes[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     const real *x = from->items->low[0];
     uint32_t count = 0;
     for (uint32_t row = 0, end = from->roster->rows; row < end; row += LANES) {
         vmask live = m_and(m_first(end - row), v_lt(v_load(x + row), v_set(REAL_INFINITY)));
-        u_store(rows + count, u_pack(live, u_add(u_load(lanes), u_set(row))));
+        u_store(rows + count, u_pack(live, u_add(u_lane_numbers(), u_set(row))));
         count += m_count(live);
     }
     return count;

@@ -227,8 +227,9 @@ KERNEL place place_of(const frame *space, const columns *items, uint32_t slot, u
                       uint32_t id)
 {
     place item = {{0}, space->finest, id};
-    for (int axis = 0; axis < space->dims; axis++)
-        item.at[axis] = framed(space, center_of(items, slot, axis), axis);
+    EACH_AXIS (axis, 3)
+        item.at[axis] =
+            axis < 2 || space->dims == 3 ? framed(space, center_of(items, slot, axis), axis) : 0;
     if (UNLIKELY(space->straddle))
         place_straddler(space, items, slot, piece, &item);
     return item;

@@ -14,11 +14,9 @@ static uint32_t sift_pieces(const probe *query, probe_kind kind, uint32_t at, ui
         real least = REAL_INFINITY;
         while (kind != REGION && cut.axes) {
             bounds box = piece_bounds(space, &cut, piece);
-            vshape boxes = repeat_bounds(box.low, box.high, space->dims);
-            vreal key;
-            if (m_bits(probe_reaches(query, kind, &boxes, m_first(1), &key, space->dims)) &&
-                v_lane(key, 0) < least) {
-                least = v_lane(key, 0);
+            real key = key_of_box(query, kind, &box, space->dims);
+            if (key < least) {
+                least = key;
                 chosen = piece;
             }
             if (!(piece = next_piece(piece, cut.axes)))
@@ -45,7 +43,7 @@ KERNEL void cover_whole_items(const tree *nodes, uint32_t node, vshape *boxes, i
     }
 }
 
-/// Returns the children that the probe reaches. `keys`, if wanted, gets infinity for the others.
+/// Returns the children that the probe reaches. `keys`, if wanted, gets theirs.
 KERNEL uint32_t open_node(const tree *nodes, const probe *query, probe_kind kind, uint32_t node,
                           real *keys, int dims)
 {
@@ -63,10 +61,23 @@ KERNEL uint32_t open_node(const tree *nodes, const probe *query, probe_kind kind
             lanes = m_and(lanes, u_overlap(layers, u_set(query->filter.meets)));
         }
         if (keys)
-            v_store(keys + child, v_select(lanes, key, v_set(REAL_INFINITY)));
+            v_store(keys + child, key);
         reached |= m_bits(lanes) << child;
     }
     return reached;
+}
+
+/// Asks for a leaf's start, middle and end at once, so that they do not miss the cache in turn.
+KERNEL void prefetch_leaf(const columns *items, const edge *leaf, int dims)
+{
+    UNROLLED_FOR (size_t line = 0; line < 3; line++) {
+        size_t slot = leaf->first + (size_t)(leaf->count - 1) * line / 2;
+        EACH_AXIS (axis, dims) {
+            PREFETCH(ADDRESS_PAST(items->low[axis], slot * sizeof(real)));
+            PREFETCH(ADDRESS_PAST(items->high[axis], slot * sizeof(real)));
+        }
+        PREFETCH(ADDRESS_PAST(items->id, slot * sizeof(uint32_t)));
+    }
 }
 
 /// The last word on an edge that was reached. Returns its node, or 0 if that is all.
@@ -74,6 +85,8 @@ KERNEL uint32_t enter_edge(const tree *nodes, const closeby_options *options, pr
                            probe_kind kind, uint32_t at, int dims)
 {
     edge below = edges_of(nodes)[at];
+    if (kind == NEAR && below.end <= query->first_slot)
+        return 0;
     if (kind == TILE && at && !has_pieces(nodes)) {
         summary box = summary_of(nodes, at, dims);
         vshape boxes = repeat_bounds(box.box.low, box.box.high, dims);
@@ -82,116 +95,119 @@ KERNEL uint32_t enter_edge(const tree *nodes, const closeby_options *options, pr
     }
     if (UNLIKELY(query->trace))
         trace_edge(nodes, options, query->trace, at);
-    if (!below.node)
-        offer_run(query, below.first, below.first + below.count);
-    return below.node;
+    if (below.node)
+        return below.node;
+    if (kind != TILE)
+        prefetch_leaf(query->items, &below, dims);
+    offer_run(query, below.first, below.first + below.count);
+    return 0;
 }
 
-/// Visits leaves in the order of their slots.
-KERNEL void search_in_order(const tree *nodes, const closeby_options *options, probe *query,
-                            probe_kind kind, int dims)
+/// The child in whose cell the probe probably starts. This is far quicker than testing all
+/// children, so the CPU can run on down the tree while those tests finish.
+KERNEL uint32_t likely_child(const tree *nodes, const probe *query, uint32_t node, int dims)
 {
-    struct {
-        uint32_t first_edge, waiting;
-    } stack[MAX_TREE_HEIGHT];
-    uint32_t height = 0, first_edge = 0, waiting = 1;
-    for (;;) {
-        uint32_t at = first_edge + LOWEST_BIT(waiting), node = 0;
-        waiting &= waiting - 1;
-        if (edges_of(nodes)[at].end > query->first_slot)
-            node = enter_edge(nodes, options, query, kind, at, dims);
-        if (node) {
-            stack[height].first_edge = first_edge;
-            stack[height].waiting = waiting;
-            height += waiting != 0;
-            first_edge = node << dims;
-            waiting = open_node(nodes, query, kind, node, NULL, dims);
-        } else if (query->done) {
-            return;
-        }
-        if (!waiting) {
-            if (!height--)
-                return;
-            first_edge = stack[height].first_edge;
-            waiting = stack[height].waiting;
-        }
+    uint32_t child = 0, last = (1u << dims) - 1;
+    EACH_AXIS (axis, dims) {
+        const real *sides = side_of(nodes, node << dims, axis, dims);
+        child |= (uint32_t)(query->low[axis] + query->high[axis] > sides[last] + sides[last + 1])
+                 << axis;
     }
+    return child;
 }
 
-/// The child with the least key. Keys are not negative, so their bits sort as they do, and the
-/// last three are given up to carry the child's number.
-KERNEL uint32_t nearest_child(const real *keys, int dims)
+/// The waiting child with the least key. Keys are not negative, so their bits sort as they do, and
+/// the last three are given up to carry the child's number.
+KERNEL uint32_t nearest_child(const real *keys, uint32_t waiting, int dims)
 {
     real_bits least = (real_bits)-1;
     UNROLLED_FOR (uint32_t child = 0; child < 1u << dims; child++) {
         real_bits bits;
         memcpy(&bits, keys + child, sizeof bits);
-        bits = (bits & ~(real_bits)7) | child;
+        bits = (bits & ~(real_bits)7) | child | ((real_bits)(waiting >> child & 1) - 1);
         least = MIN(least, bits);
     }
     return (uint32_t)(least & 7);
 }
 
-/// Visits the nearest leaves first, so that the limit shrinks early.
-KERNEL void search_by_key(const tree *nodes, const closeby_options *options, probe *query,
-                          probe_kind kind, int dims)
+KERNEL uint32_t children_in_reach(const real *keys, real limit, int dims)
+{
+    uint32_t children = 0;
+    UNROLLED_FOR (uint32_t child = 0; child < 1u << dims; child += LANES)
+        children |= m_bits(v_le(v_load(keys + child), v_set(limit))) << child;
+    return children;
+}
+
+/// Goes straight down to where the probe starts, and works outward from there. With `by_key` it
+/// takes the nearest children first, so that the limit shrinks early.
+KERNEL void walk_tree(const tree *nodes, const closeby_options *options, probe *query,
+                      probe_kind kind, bool by_key, int dims)
 {
     struct {
         uint32_t first_edge, waiting;
     } stack[MAX_TREE_HEIGHT];
     real all_keys[MAX_TREE_HEIGHT * 8 + LANES];
-    uint32_t height = 0, first_edge = 0, waiting = 0;
-    uint32_t node = enter_edge(nodes, options, query, kind, 0, dims);
-    for (;;) {
-        if (node) {
+
+    memset(all_keys, 0, by_key ? 8 * sizeof *all_keys : 0);
+    size_t height = 0;
+    uint32_t first_edge = 0, waiting = 0, node = enter_edge(nodes, options, query, kind, 0, dims);
+    for (bool descending = true;; descending = false) {
+        while (node) {
             stack[height].first_edge = first_edge;
             stack[height].waiting = waiting;
-            height += waiting != 0;
+            // On the way down every level is kept, so that the next need not wait to learn its
+            // place.
+            height += descending || waiting;
             first_edge = node << dims;
-            waiting = open_node(nodes, query, kind, node, all_keys + (height << dims), dims);
-        } else if (query->done) {
-            return;
+            UNROLLED_FOR (uint32_t child = 0; child < 1u << dims; child += 4)
+                PREFETCH(edges_of(nodes) + first_edge + child);
+            waiting = open_node(nodes, query, kind, node,
+                                by_key ? all_keys + (height << dims) : NULL, dims);
+            uint32_t child = descending ? likely_child(nodes, query, node, dims) : 0;
+            if (!descending || UNLIKELY(!(waiting >> child & 1)))
+                break;
+            waiting &= ~(1u << child);
+
+            node = enter_edge(nodes, options, query, kind, first_edge + child, dims);
         }
-        while (!waiting) {
+        if (query->done)
+            return;
+        for (;;) {
+            if (by_key)
+                waiting &= children_in_reach(all_keys + (height << dims), query->box_limit, dims);
+            if (waiting)
+                break;
             if (!height--)
                 return;
             first_edge = stack[height].first_edge;
             waiting = stack[height].waiting;
-            uint32_t in_reach = 0;
-            UNROLLED_FOR (uint32_t child = 0; child < 1u << dims; child += LANES)
-                in_reach |= m_bits(v_le(v_load(all_keys + (height << dims) + child),
-                                        v_set(query->box_limit)))
-                            << child;
-            waiting &= in_reach;
         }
-        real *keys = all_keys + (height << dims);
-        uint32_t child = waiting & (waiting - 1) ? nearest_child(keys, dims) : LOWEST_BIT(waiting);
-        real key = keys[child];
-        keys[child] = REAL_INFINITY;
+        const real *keys = all_keys + (height << dims);
+        uint32_t child = by_key ? nearest_child(keys, waiting, dims) : LOWEST_BIT(waiting);
         waiting &= ~(1u << child);
         bool outranked =
-            key > query->box_limit ||
-            (UNLIKELY(key >= query->tie_limit) &&
-             ((const uint32_t *)nodes->least_ids.data)[first_edge + child] > query->last_id);
+            by_key && UNLIKELY(keys[child] >= query->tie_limit) &&
+            ((const uint32_t *)nodes->least_ids.data)[first_edge + child] > query->last_id;
+
         node = outranked ? 0 : enter_edge(nodes, options, query, kind, first_edge + child, dims);
     }
 }
 
 typedef void tree_searcher(const tree *nodes, const closeby_options *options, probe *query);
 
-#define DEFINE_SEARCHER(name, kernel, kind)                                                        \
+#define DEFINE_SEARCHER(name, kind, by_key)                                                        \
     static void name(const tree *nodes, const closeby_options *options, probe *query)              \
     {                                                                                              \
-        WITH_DIMS(nodes->now.space.dims, kernel, nodes, options, query, kind);                     \
+        WITH_DIMS(nodes->now.space.dims, walk_tree, nodes, options, query, kind, by_key);          \
     }
 
-DEFINE_SEARCHER(search_near, search_in_order, NEAR)
-DEFINE_SEARCHER(search_in_box, search_in_order, BOX)
-DEFINE_SEARCHER(search_in_region, search_in_order, REGION)
-DEFINE_SEARCHER(search_round_tile, search_in_order, TILE)
-DEFINE_SEARCHER(search_nearest, search_by_key, NEAR)
-DEFINE_SEARCHER(search_along_ray, search_by_key, RAY)
-DEFINE_SEARCHER(search_nearest_to_tile, search_by_key, TILE)
+DEFINE_SEARCHER(search_near, NEAR, false)
+DEFINE_SEARCHER(search_in_box, BOX, false)
+DEFINE_SEARCHER(search_in_region, REGION, false)
+DEFINE_SEARCHER(search_round_tile, TILE, false)
+DEFINE_SEARCHER(search_nearest, NEAR, true)
+DEFINE_SEARCHER(search_along_ray, RAY, true)
+DEFINE_SEARCHER(search_nearest_to_tile, TILE, true)
 
 KERNEL void tree_search(const tree *nodes, const closeby_options *options, probe *query,
                         probe_kind kind, bool by_key)

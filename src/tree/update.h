@@ -6,12 +6,17 @@ KERNEL uint32_t parent_edge(const tree *nodes, uint32_t at)
     return rules_of(nodes)[at >> nodes->now.space.dims].parent;
 }
 
+KERNEL uint32_t *leaves_by_row(const tree *nodes)
+{
+    return nodes->leaf_of_row.data;
+}
+
 static void link_leaf(const tree *nodes, const columns *items, uint32_t at)
 {
     const edge *leaf = &edges_of(nodes)[at];
     for (uint32_t slot = leaf->first; !leaf->node && slot < leaf->first + leaf->count; slot++)
         if (is_first_piece(items->row[slot]))
-            ((uint32_t *)nodes->leaf_of_row.data)[items->row[slot]] = at;
+            leaves_by_row(nodes)[items->row[slot]] = at;
 }
 
 /// For a tree that has just been built, and so has no free nodes.
@@ -25,6 +30,29 @@ static void refit_upwards(const tree *nodes, const columns *items, uint32_t at)
 {
     while (refit(nodes, items, at) && at)
         at = parent_edge(nodes, at);
+}
+
+/// Refits everything below an edge.
+static void refit_subtree(const tree *nodes, const columns *items, uint32_t at)
+{
+    int dims = nodes->now.space.dims;
+    uint32_t node = edges_of(nodes)[at].node;
+    for (uint32_t child = 0; node && child < 1u << dims; child++)
+        refit_subtree(nodes, items, node << dims | child);
+    refit(nodes, items, at);
+}
+
+/// Whether an item is so far inside a leaf's bounds that they do not depend on it.
+KERNEL bool is_well_inside(const tree *nodes, uint32_t leaf, const columns *items, uint32_t slot,
+                           int dims)
+{
+    bool inside = !items->radius;
+    EACH_AXIS (axis, dims) {
+        const real *sides = side_of(nodes, leaf, axis, dims);
+        inside &=
+            (items->low[axis][slot] > sides[0]) & (items->high[axis][slot] < sides[1 << dims]);
+    }
+    return inside;
 }
 
 static void count_upwards(const tree *nodes, uint32_t at, int change)
@@ -203,7 +231,7 @@ static uint32_t tree_admit(const tree *nodes, const stock *all, uint32_t leaf)
 static void tree_settle(tree *nodes, const stock *all, uint32_t leaf, uint32_t row)
 {
     if (is_first_piece(row))
-        ((uint32_t *)nodes->leaf_of_row.data)[row] = leaf;
+        leaves_by_row(nodes)[row] = leaf;
     count_upwards(nodes, leaf, 1);
     if (edges_of(nodes)[leaf].count > nodes->capacity)
         split_leaf(nodes, all, leaf);
@@ -245,9 +273,8 @@ static void tree_evict(tree *nodes, const stock *all, uint32_t leaf, uint32_t sl
 }
 
 /// Whether a place lies in the cell of a leaf.
-KERNEL bool leaf_holds(const tree *nodes, uint32_t leaf, const place *item)
+KERNEL bool leaf_holds(const tree *nodes, uint32_t leaf, const place *item, int dims)
 {
-    int dims = nodes->now.space.dims;
     const fork_rule *rule = &rules_of(nodes)[leaf >> dims];
     return !leaf || (parting_step(&rule->sample, item, dims) <= rule->step &&
                      child_at(item, rule->step, dims) == (leaf & ((1u << dims) - 1)));

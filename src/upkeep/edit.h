@@ -1,6 +1,9 @@
 // Insert, move and remove. A batch is patched in item by item, or, when that would cost more or
 // the structure no longer suits the items, merged with them and built afresh.
 
+/// Up to this many changes are always patched in.
+enum { SMALL_BATCH = 16 };
+
 typedef struct editing {
     closeby_index *index;
     part *whole;
@@ -44,16 +47,28 @@ static closeby_status rebuild(const editing *job)
                         job->edit == CB_INSERT || job->count < rows / 2);
 }
 
+/// Compares measured costs, for a batch of which a share `leaving` changes cells.
+static bool is_dearer_than_rebuild(const editing *job, double leaving)
+{
+    static const struct {
+        double stay, leave;
+    } in_items_rebuilt[] = {
+        [CLOSEBY_GRID] = {2, 16}, [CLOSEBY_TREE] = {3, 30}, [CLOSEBY_SCAN] = {1, 1}};
+    uint32_t structure = job->whole->structure;
+    double each = in_items_rebuilt[structure].stay + leaving * in_items_rebuilt[structure].leave;
+    return job->count > SMALL_BATCH && job->count * each > job->index->roster.items;
+}
+
 static bool should_rebuild(const editing *job)
 {
-    enum { REBUILD_SHARE = 12, SMALL_BATCH = 16 };
+
     const part *whole = job->whole;
     const stock *all = &whole->stock;
     const layout *form = &all->kept.layout;
     uint64_t items = job->index->roster.items;
     if (job->form.shape != form->shape || memcmp(job->form.has, form->has, sizeof form->has) != 0)
         return true;
-    if ((job->count > SMALL_BATCH && job->count > items / REBUILD_SHARE) ||
+    if (is_dearer_than_rebuild(job, job->edit != CB_MOVE) ||
         all->slots > 4 * (uint64_t)all->entries + 1024)
         return true;
     if (whole->structure == CLOSEBY_TREE)
@@ -62,6 +77,23 @@ static bool should_rebuild(const editing *job)
     if (whole->structure == CLOSEBY_SCAN)
         return !requested_structure(whole->options) && items > MAX_SCANNED_ITEMS;
     return items > 2 * (uint64_t)whole->planned_items + 8 || whole->strain > MAX_COMPANY * items;
+}
+
+/// Makes sure that every row's slot and leaf are known.
+static bool link_rows(const editing *job)
+{
+    stock *all = &job->whole->stock;
+    tree *nodes = job->whole->structure == CLOSEBY_TREE ? &job->whole->tree : NULL;
+    uint64_t size = (uint64_t)job->index->roster.rows * sizeof(uint32_t);
+    if (!cb_reserve(&job->index->heap, &all->slot_of_row, size, SIZE_MAX) ||
+        (nodes && !cb_reserve(&job->index->heap, &nodes->leaf_of_row, size, SIZE_MAX)))
+        return false;
+    for (uint32_t slot = 0; !all->linked && slot < all->slots; slot++)
+        link_slot(all, slot);
+    if (nodes && !all->linked)
+        tree_link(nodes, &all->kept.items);
+    all->linked = true;
+    return true;
 }
 
 /// Reserves all that the patches can need, and makes holes if there are too few.
@@ -79,24 +111,15 @@ static bool prepare_patches(const editing *job)
     uint64_t slots = whole->structure == CLOSEBY_SCAN ? entries
                      : arriving ? slots_wanted(all, entries, job->edit == CB_INSERT)
                                 : 0;
-    uint64_t row_bytes = (uint64_t)job->index->roster.rows * sizeof(uint32_t);
+
     if (slots > INT32_MAX ||
-        (slots > all->slots && !stock_reserve(all, heap, &all->kept.layout, (uint32_t)slots)) ||
-        !cb_reserve(heap, &all->slot_of_row, row_bytes, SIZE_MAX))
+        (slots > all->slots && !stock_reserve(all, heap, &all->kept.layout, (uint32_t)slots)))
         return false;
     if (whole->structure == CLOSEBY_TREE &&
-        !(cb_reserve(heap, &nodes->leaf_of_row, row_bytes, SIZE_MAX) &&
-          reserve_skeleton(&nodes->now, heap, nodes->now.nodes + arriving, dims, SIZE_MAX) &&
+        !(reserve_skeleton(&nodes->now, heap, nodes->now.nodes + arriving, dims, SIZE_MAX) &&
           reserve_summaries(nodes, heap, nodes->now.nodes + arriving, dims)))
         return false;
 
-    if (!all->linked) {
-        for (uint32_t slot = 0; slot < all->slots; slot++)
-            link_slot(all, slot);
-        if (whole->structure == CLOSEBY_TREE)
-            tree_link(nodes, &all->kept.items);
-        all->linked = true;
-    }
     if (slots <= all->slots || whole->structure == CLOSEBY_SCAN)
         return true;
     append_holes(all, (uint32_t)slots);
@@ -143,7 +166,7 @@ static void add_item(const editing *job, uint32_t at, tags item)
             key == cells->size
                 ? 4 * MAX_COMPANY
                 : MIN(crowding, requested_structure(whole->options) ? MAX_COMPANY : UINT32_MAX);
-        grid_notice(cells, job->edits, at, dims);
+
         fill_slot(job, grid_admit(cells, all, key), at, &item);
     } else {
         tree *nodes = &whole->tree;
@@ -185,57 +208,112 @@ static void remove_item(part *whole, uint32_t row)
     else if (whole->structure == CLOSEBY_GRID)
         make_hole(&all->kept.items, slot);
     else
-        tree_evict(&whole->tree, all, ((uint32_t *)whole->tree.leaf_of_row.data)[row], slot);
+        tree_evict(&whole->tree, all, leaves_by_row(&whole->tree)[row], slot);
     all->entries--;
 }
 
-/// Moves an item that stays in its cell, or returns false.
-static bool move_in_place(const editing *job, uint32_t at, uint32_t slot)
+/// Whether a move leaves its item in the same cell.
+KERNEL bool stays_in_cell(const editing *job, uint32_t at, int dims)
+{
+    const part *whole = job->whole;
+    uint32_t row = job->rows[at], slot = slots_by_row(&whole->stock)[row];
+    if (whole->structure == CLOSEBY_GRID) {
+        const uint32_t *starts = whole->grid.starts + item_key(&whole->grid, job->edits, at, dims);
+        return (slot >= starts[0]) & (slot < starts[1]);
+    }
+    if (whole->structure == CLOSEBY_SCAN)
+        return true;
+    const tree *nodes = &whole->tree;
+    place where =
+        place_of(&nodes->now.space, job->edits, at, 0, id_of_row(&job->index->roster, row));
+    return !has_pieces(nodes) && leaf_holds(nodes, leaves_by_row(nodes)[row], &where, dims);
+}
+
+/// The share of a large batch of moves that changes cells, from a sample.
+static double share_leaving(const editing *job)
+{
+    uint32_t leaving = 0;
+    for (uint32_t turn = 0; turn < SMALL_BATCH; turn++) {
+        uint32_t at = (uint32_t)((uint64_t)job->count * turn / SMALL_BATCH);
+        leaving +=
+            job->rows[at] != CB_NO_ROW && !WITH_DIMS(job->index->dims, stays_in_cell, job, at);
+    }
+    return (double)leaving / SMALL_BATCH;
+}
+
+static tags tags_of(const editing *job, uint32_t row, const columns *tagged, uint32_t slot)
+{
+    return (tags){{row, id_of_row(&job->index->roster, row),
+                   tagged->layers ? tagged->layers[slot] : UINT32_MAX,
+                   tagged->meets ? tagged->meets[slot] : UINT32_MAX}};
+}
+
+/// A batch names items all over memory. This fetches where one is, and what an earlier one needs.
+KERNEL void prefetch_moves(const editing *job, uint32_t at, int dims)
+{
+    enum { AHEAD = 8 };
+    const part *whole = job->whole;
+    if (at + 2 * AHEAD >= job->count || job->rows[at + AHEAD] == CB_NO_ROW)
+        return;
+    size_t row = job->rows[at + AHEAD], slot = slots_by_row(&whole->stock)[row],
+           later = job->rows[at + 2 * AHEAD];
+    PREFETCH(ADDRESS_PAST(slots_by_row(&whole->stock), later * sizeof(uint32_t)));
+    for (int column = 0; column < items_of(whole)->real_count; column++)
+        PREFETCH_TO_WRITE(items_of(whole)->reals[column] + slot);
+    if (whole->structure == CLOSEBY_TREE) {
+        uint32_t leaf = leaves_by_row(&whole->tree)[row];
+        PREFETCH(ADDRESS_PAST(leaves_by_row(&whole->tree), later * sizeof(uint32_t)));
+        PREFETCH(&rules_of(&whole->tree)[leaf >> dims]);
+        PREFETCH(side_of(&whole->tree, leaf, 0, dims));
+    }
+}
+
+KERNEL void patch_moves(const editing *job, int dims)
 {
     part *whole = job->whole;
     const columns *items = items_of(whole);
-    int dims = job->index->dims;
-    if (whole->structure == CLOSEBY_GRID) {
-        const uint32_t *starts = whole->grid.starts + item_key(&whole->grid, job->edits, at, dims);
-        if (slot < starts[0] || slot >= starts[1])
-            return false;
-        grid_notice(&whole->grid, job->edits, at, dims);
-    }
-    if (whole->structure != CLOSEBY_TREE) {
+    const tree *nodes = &whole->tree;
+    bool in_tree = whole->structure == CLOSEBY_TREE,
+         refit_at_end = job->count > SMALL_BATCH + whole->stock.entries / 16;
+    for (uint32_t at = 0; at < job->count; at++) {
+        prefetch_moves(job, at, dims);
+        uint32_t row = job->rows[at];
+        if (row == CB_NO_ROW)
+            continue;
+        uint32_t slot = slots_by_row(&whole->stock)[row];
+        if (!stays_in_cell(job, at, dims)) {
+            tags item = tags_of(job, row, items, slot);
+            remove_item(whole, row);
+            add_item(job, at, item);
+            continue;
+        }
+        uint32_t leaf = in_tree ? leaves_by_row(nodes)[row] : 0;
+        bool refit_now = in_tree && !refit_at_end &&
+                         !(is_well_inside(nodes, leaf, items, slot, dims) &
+                           is_well_inside(nodes, leaf, job->edits, at, dims));
         copy_geometry(items, slot, job->edits, at);
-        return true;
+        if (refit_now)
+            refit_upwards(nodes, items, leaf);
     }
-    tree *nodes = &whole->tree;
-    uint32_t leaf = ((uint32_t *)nodes->leaf_of_row.data)[job->rows[at]];
-    place where = place_of(&nodes->now.space, job->edits, at, 0, items->id[slot]);
-    if (has_pieces(nodes) || !leaf_holds(nodes, leaf, &where))
-        return false;
-    copy_geometry(items, slot, job->edits, at);
-    refit_upwards(nodes, items, leaf);
-    return true;
+    if (in_tree && refit_at_end)
+        refit_subtree(nodes, items, 0);
 }
 
-static void patch(const editing *job, uint32_t at)
+static void patch(const editing *job)
 {
-    uint32_t row = job->rows[at];
-    if (job->edit == CB_REMOVE) {
-        remove_item(job->whole, row);
+    if (job->edit != CB_REMOVE && job->whole->structure == CLOSEBY_GRID)
+        widen_bounds(&job->whole->grid.centers, &job->survey.centers, job->index->dims);
+    if (job->edit == CB_MOVE) {
+        WITH_DIMS(job->index->dims, patch_moves, job);
         return;
     }
-    const columns *tagged = job->edits;
-    uint32_t slot = at;
-    if (job->edit == CB_MOVE) {
-        tagged = items_of(job->whole);
-        slot = slots_by_row(&job->whole->stock)[row];
-        if (move_in_place(job, at, slot))
-            return;
+    for (uint32_t at = 0; at < job->count; at++) {
+        uint32_t row = job->rows[at];
+        if (job->edit == CB_REMOVE)
+            remove_item(job->whole, row);
+        else if (row != CB_NO_ROW)
+            add_item(job, at, tags_of(job, row, job->edits, at));
     }
-    tags item = {{row, id_of_row(&job->index->roster, row),
-                  tagged->layers ? tagged->layers[slot] : UINT32_MAX,
-                  tagged->meets ? tagged->meets[slot] : UINT32_MAX}};
-    if (job->edit == CB_MOVE)
-        remove_item(job->whole, row);
-    add_item(job, at, item);
 }
 
 static closeby_status engine_edit(closeby_index *index, cb_edit edit, const cb_input *input)
@@ -264,10 +342,13 @@ static closeby_status engine_edit(closeby_index *index, cb_edit edit, const cb_i
     }
     if (should_rebuild(&job))
         return rebuild(&job);
+    if (!link_rows(&job))
+        return cb_fail(&index->message, CLOSEBY_ERROR_MEMORY, NULL);
+    if (edit == CB_MOVE && is_dearer_than_rebuild(&job, 1) &&
+        is_dearer_than_rebuild(&job, share_leaving(&job)))
+        return rebuild(&job);
     if (!prepare_patches(&job))
         return cb_fail(&index->message, CLOSEBY_ERROR_MEMORY, NULL);
-    for (uint32_t at = 0; at < job.count; at++)
-        if (job.rows[at] != CB_NO_ROW)
-            patch(&job, at);
+    patch(&job);
     return CLOSEBY_OK;
 }
