@@ -1,5 +1,7 @@
 // The edges of rays, cones and planes, which the oracle's band leaves open, in exact numbers.
 #include "fixtures/rig.h"
+#include "support/choice.h"
+#include "support/digest.h"
 
 TEST(a_plane_includes_what_lies_on_it)
 {
@@ -123,6 +125,34 @@ TEST(circles_are_not_their_boxes)
     }
 }
 
+/// Here a root and a subtraction round, which pruning by boxes must allow for.
+TEST(a_distance_between_any_two_shapes_finds_the_pair_again)
+{
+    EACH_SETUP (r) {
+        chooser from = {.seed = 1};
+        reopen(r, (closeby_options){.capacity = 1});
+        closeby_index *askers = open_index(r->options);
+        for (int round = 0; round < 270; round++) {
+            item asker = {.max = {0.25, 0.25}, .radius = between(&from, 0, 3)};
+            item items[] = {{.max = {9, 9}, .radius = 0.5}, {.min = {99, 99}, .max = {99, 99}}};
+            items->min[0] = between(&from, 3, 5);
+            items->min[1] = between(&from, 0, 5);
+            assert_ok(update_items(askers, SET, &asker, 1, plain_layout(r, round % 3)));
+            set_shapes(r, round / 3 % 3, items, COUNT_OF(items));
+
+            closeby_view view;
+            const closeby_query query = {.flags = CLOSEBY_DISTANCES};
+            assert_ok(closeby_pairs_between(askers, r->index, 20, &query, r->result));
+            assert_ok(closeby_result_view(r->result, &view));
+            assert_int_equal(view.total, 1);
+            assert_ok(
+                closeby_pairs_between(askers, r->index, view_distance(&view, 0), NULL, r->result));
+            assert_int_equal(closeby_result_total(r->result), 1);
+        }
+        closeby_index_destroy(askers);
+    }
+}
+
 TEST(doubles_are_not_narrowed)
 {
     EACH_SETUP (r) {
@@ -173,6 +203,7 @@ int main(void)
         LIST(a_segment_of_no_length_finds_what_it_is_in),
         LIST(a_direction_may_be_very_short),
         LIST(circles_are_not_their_boxes),
+        LIST(a_distance_between_any_two_shapes_finds_the_pair_again),
         LIST(doubles_are_not_narrowed),
         LIST(flush_to_zero_changes_only_tiny_gaps),
     };
