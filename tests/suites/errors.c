@@ -202,6 +202,35 @@ TEST(unknown_and_duplicate_ids)
     }
 }
 
+TEST(no_id_is_in_both_parts_of_a_hybrid)
+{
+    closeby_index *index = open_index((closeby_options){.structure = CLOSEBY_HYBRID});
+    insert_point(closeby_still(index), 1, AT(0, 0));
+    assert_refused(DUPLICATE_ID, closeby_set_points(index, &two_points));
+    assert_mentions(closeby_index_message(index), "row 1");
+    assert_refused(DUPLICATE_ID, closeby_insert(index, 1, &(closeby_item){0}));
+    insert_point(index, 0, AT(0, 0));
+    assert_refused(DUPLICATE_ID, closeby_set_points(closeby_still(index), &two_points));
+    assert_set(within(index, AT(0, 0), 0), IDS(0, 1));
+    closeby_index_destroy(index);
+}
+
+TEST(input_that_contradicts_itself)
+{
+    EACH_SETUP (r) {
+        closeby_points points[] = {two_points, two_points, two_points};
+        points[0].x64 = distances;
+        points[1].first_id = UINT32_MAX;
+        points[2].z = zeros;
+        assert_refused(ARGUMENT, closeby_set_points(r->index, &points[0]));
+        assert_refused(ARGUMENT, closeby_set_points(r->index, &points[1]));
+        assert_refused(MISMATCH, closeby_set_points(r->index, &points[2]));
+        assert_refused(ARGUMENT, closeby_all_nearest(r->index, 0, NULL, r->result));
+        const closeby_query greedy = {.max_entries = CLOSEBY_MAX_ENTRIES + 1};
+        assert_refused(TOO_MANY, closeby_pairs(r->index, 1, &greedy, r->result));
+    }
+}
+
 TEST(mismatches)
 {
     closeby_index *flat = open_index((closeby_options){0});
@@ -350,6 +379,8 @@ int main(void)
         LIST(reserved_fields_and_unknown_flags),
         LIST(bad_items_are_named_by_row),
         LIST(unknown_and_duplicate_ids),
+        LIST(no_id_is_in_both_parts_of_a_hybrid),
+        LIST(input_that_contradicts_itself),
         LIST(mismatches),
         LIST(bad_distances_and_places),
         LIST(bad_rays_cones_and_planes),

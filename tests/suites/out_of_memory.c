@@ -57,7 +57,7 @@ static closeby_status update_in_bulk(play *p, uint32_t step)
     case 1:
         return give(p, p->index, SET, 0, part, 0);
     case 2:
-        return still ? give(p, still, SET, 0, part, 1U << 30) : CLOSEBY_OK;
+        return still ? give(p, still, SET, 1, part, 1U << 30) : CLOSEBY_OK;
     case 3:
         return give(p, p->index, MOVE, part, 3, 0);
     case 4:

@@ -1,5 +1,6 @@
 // The ways to read a result, and the pairs that began and ended.
 #include "fixtures/rig.h"
+#include "fixtures/world.h"
 #include "support/choice.h"
 #include "support/digest.h"
 
@@ -49,6 +50,27 @@ TEST(a_copy_cuts_and_pads_to_a_width)
         assert_list(copy, IDS(UINT32_MAX, 0, 2));
         assert_numbers(r, &distances, ARRAY(double, INFINITY, 1, 2));
     }
+}
+
+TEST(a_copy_of_many_rows_fills_its_buffer_and_no_more)
+{
+    scene world = make_scene("packed", 500, 1);
+    EACH_SETUP (r) {
+        assert_ok(set_scene(r->index, &world));
+        assert_ok(closeby_all_within(r->index, 1.2, NULL, r->result));
+        size_t total = closeby_result_total(r->result);
+        uint32_t *ids = NEW(uint32_t, total + 1);
+        ids[total] = 0x5AFE;
+        assert_ok(closeby_result_copy(r->result, 0, NULL, ids, NULL));
+        const uint32_t *next = ids;
+        for (uint32_t row = 0, count; row < world.count; row++, next += count) {
+            const uint32_t *stored = closeby_result_row(r->result, row, &count);
+            assert_memory_equal(next, stored, count * sizeof *ids);
+        }
+        assert_int_equal(*next, 0x5AFE);
+        free(ids);
+    }
+    scene_free(&world);
 }
 
 TEST(a_view_shows_the_rows_that_were_asked_for)
@@ -191,6 +213,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         LIST(a_copy_packs_the_rows),
         LIST(a_copy_cuts_and_pads_to_a_width),
+        LIST(a_copy_of_many_rows_fills_its_buffer_and_no_more),
         LIST(a_view_shows_the_rows_that_were_asked_for),
         LIST(a_result_holds_rows_or_pairs_but_not_both),
         LIST(a_result_outlives_its_index),

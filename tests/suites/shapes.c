@@ -89,6 +89,29 @@ TEST(a_thin_ray_hits_a_point_that_lies_on_it)
     }
 }
 
+/// Rows of points lie a rounding error to either side of the borders of cells.
+TEST(a_long_ray_along_a_cell_border_loses_nothing)
+{
+    enum { ROWS = 120, COLUMNS = 100, POINT_COUNT = ROWS * COLUMNS };
+    static float x[ROWS][COLUMNS];
+    static float y[ROWS][COLUMNS];
+    for (int row = 0; row < ROWS; row++) {
+        float border = (float)(row * 0.1);
+        for (int column = 0; column < COLUMNS; column++) {
+            x[row][column] = (float)(column * 0.2);
+            y[row][column] = row % 2 ? border : nextafterf(border, 0);
+        }
+    }
+    EACH_FLOAT_SETUP (r) {
+        reopen(r, (closeby_options){.cell_size = 0.1});
+        assert_ok(closeby_set_points(r->index,
+                                     &(closeby_points){.x = *x, .y = *y, .count = POINT_COUNT}));
+        for (int row = 0; row < ROWS; row++)
+            assert_int_equal(cast(r->index, (closeby_ray){{-1, y[row][0]}, {1, 0}, 99, 0}).count,
+                             COLUMNS);
+    }
+}
+
 TEST(a_segment_of_no_length_finds_what_it_is_in)
 {
     EACH_SETUP (r) {
@@ -200,6 +223,7 @@ int main(void)
         LIST(a_ray_includes_its_ends_and_starts_inside_at_zero),
         LIST(a_thick_ray_hits_points_and_rounds_corners),
         LIST(a_thin_ray_hits_a_point_that_lies_on_it),
+        LIST(a_long_ray_along_a_cell_border_loses_nothing),
         LIST(a_segment_of_no_length_finds_what_it_is_in),
         LIST(a_direction_may_be_very_short),
         LIST(circles_are_not_their_boxes),
