@@ -63,6 +63,34 @@ static closeby_status fill_defaults(cb_batch *batch, const closeby_query *given,
     return CLOSEBY_OK;
 }
 
+/// Answers from a tree of the same items, which the result keeps for its memory's sake.
+static closeby_status ask_mirror(const closeby_index *index, cb_batch *batch,
+                                 closeby_result *result)
+{
+    if (result->mirror &&
+        (result->mirror->engine != index->engine || result->mirror->dims != index->dims)) {
+        closeby_index_destroy(result->mirror);
+        result->mirror = NULL;
+    }
+    if (!result->mirror) {
+        closeby_options options = {.dims = index->options.dims,
+                                   .structure = CLOSEBY_TREE,
+                                   .precision = index->options.precision,
+                                   .simd = index->options.simd,
+                                   .allocator = &result->heap.allocator};
+        CB_TRY(closeby_index_create(&options, &result->mirror));
+    }
+    result->mirror->workers = index->workers;
+    CB_TRY(index->engine->mirror(result->mirror, index));
+    closeby_index stand_in = *index;
+    stand_in.part = result->mirror->part;
+    if (batch->askers)
+        batch->askers = &stand_in;
+    closeby_status status = index->engine->batch(&stand_in, batch, result);
+    batch->askers = NULL;
+    return status;
+}
+
 /// `shapes` is the caller's struct for the kinds that take one, and `count` is for the others.
 static closeby_status try_batch(const closeby_index *index, cb_batch *batch, const void *shapes,
                                 size_t count, const closeby_query *query, closeby_result *result)
@@ -96,7 +124,11 @@ static closeby_status try_batch(const closeby_index *index, cb_batch *batch, con
                         (uint64_t)result->row_count * sizeof(cb_span), 0))
             return CLOSEBY_ERROR_MEMORY;
     }
-    return index->engine->batch(index, batch, result);
+    // A mirror lists hits in another order, so it serves only hits that have an order of their own.
+    bool ordered = batch->most && !(kind == CB_RAY && batch->query.flags & CLOSEBY_ANY_HIT);
+    return ordered && !batch->query.trace && index->engine->needs_tree(index, batch)
+               ? ask_mirror(index, batch, result)
+               : index->engine->batch(index, batch, result);
 }
 
 static closeby_status run_batch(const closeby_index *index, cb_batch *batch, cb_form form,

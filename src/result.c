@@ -28,6 +28,7 @@ void closeby_result_destroy(closeby_result *result)
                             &result->pieces, &result->scratch};
     for (size_t at = 0; at < sizeof buffers / sizeof(cb_buffer *); at++)
         cb_buffer_free(&result->heap, buffers[at]);
+    closeby_index_destroy(result->mirror);
     cb_release(&result->heap, result, sizeof *result);
 }
 

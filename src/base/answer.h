@@ -33,8 +33,9 @@ struct closeby_result {
     cb_buffer spans;   ///< A cb_span for each row. Rows lie in whatever order they were answered.
     cb_buffer ids, owners, distances;
     cb_buffer pairs, pair_distances;
-    cb_buffer pieces;  ///< Where each piece of the work put its hits.
-    cb_buffer scratch; ///< The query's own.
+    cb_buffer pieces;      ///< Where each piece of the work put its hits.
+    cb_buffer scratch;     ///< The query's own.
+    closeby_index *mirror; ///< A tree of the items, for a batch that does not suit their grid.
     cb_message message;
 };
 

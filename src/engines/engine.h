@@ -23,7 +23,10 @@
 
 #include "grid/grid.h"
 #include "grid/cells.h"
+#include "grid/block.h"
+#include "grid/carve.h"
 #include "grid/search.h"
+#include "grid/sweep.h"
 #include "grid/update.h"
 
 #include "tree/place.h"
@@ -59,6 +62,8 @@ const cb_engine ENGINE = {
     .release = engine_release,
     .set = engine_set,
     .edit = engine_edit,
+    .needs_tree = engine_needs_tree,
+    .mirror = engine_mirror,
     .describe = engine_describe,
     .visit_cells = engine_visit_cells,
     .order = engine_order,

@@ -175,8 +175,8 @@ KERNEL void shortlist_run(probe *query, uint32_t first, uint32_t end, bool sized
             u_store(list->near.meets + count, u_pack(lanes, u_load(items->meets + at)));
         count += m_count(lanes);
     }
-    list->count = count;
     query->done = count > SHORTLIST_SIZE;
+    list->count = MIN(count, SHORTLIST_SIZE + 1);
 }
 
 DEFINE_VISITORS(shortlist_points, shortlist_run, false);

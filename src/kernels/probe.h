@@ -59,6 +59,14 @@ struct probe {
     closeby_trace *trace;
 };
 
+enum { FORECAST_SIZE = 16 };
+
+/// Where the next few probes will start, for a structure to fetch what they will need.
+typedef struct forecast {
+    uint32_t count;
+    real positions[FORECAST_SIZE][3];
+} forecast;
+
 KERNEL real narrowed(double value)
 {
     return (real)(REAL_BITS == 64 ? value : MAX(MIN(value, (double)REAL_MAX), -(double)REAL_MAX));

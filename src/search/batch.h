@@ -23,45 +23,141 @@ KERNEL cb_question question_at(const cb_batch *batch, uint32_t row, double *corn
     return question;
 }
 
+static void prefetch_for_shapes(const batch_job *job, uint32_t first, uint32_t end)
+{
+    for (const closeby_index *index = job->index; index; index = index->still) {
+        if (!needs_prefetch(part_of(index)) || job->batch->first.kind == CB_PLANES)
+            continue;
+        forecast coming = {.count = MIN(end - first, FORECAST_SIZE)};
+        for (uint32_t at = 0; at < coming.count; at++) {
+            double corners[6] = {0};
+            cb_question question = question_at(job->batch, first + at, corners, job->dims);
+            const double *start = question.ray    ? question.ray->origin
+                                  : question.cone ? question.cone->position
+                                                  : corners;
+            for (int axis = 0; axis < job->dims; axis++)
+                coming.positions[at][axis] = (real)start[axis];
+        }
+        part_prefetch(part_of(index), &coming);
+    }
+}
+
+/// Answers a question about a point through few_rows.h, or returns false.
+KERNEL bool answer_quickly(const batch_job *job, const cb_question *question, const filter *wanted,
+                           cb_sink *out, int dims)
+{
+    const part *whole = part_of(job->index);
+    cb_sink sink = *out;
+    sink.owners = NULL;
+    if (job->most) {
+        hit_list list;
+        if (!nearest_to_point(whole, question->low, job->limit, wanted, job->most, &list, dims))
+            return false;
+        append_nearest(&sink, &list, job->most);
+
+    } else if (!within_few_rows(whole, question->low, narrowed(question->radius), wanted, &sink,
+                                dims)) {
+        return false;
+    }
+    out->used = sink.used;
+    return true;
+}
+
+static bool ask_quickly(const batch_job *job, const cb_question *question, const filter *wanted,
+                        cb_sink *sink)
+{
+    return WITH_DIMS(job->dims, answer_quickly, job, question, wanted, sink);
+}
+
+OUTLINE void answer_shape(const batch_job *job, const cb_question *question, const filter *wanted,
+                          uint32_t worker, cb_sink *sink)
+{
+    const closeby_query *query = &job->batch->query;
+    plane planes[CLOSEBY_MAX_PLANES];
+    ranking best;
+    collector all;
+    probe *asking = job->most ? &best.probe : &all.probe;
+    init_probe(asking, wanted, query->trace);
+    probe_kind kind = aim(asking, question, query, planes, job->dims);
+    if (job->most) {
+        begin_heap(job, worker, &best);
+        rank_from(job->index, &best, kind);
+        append_ranking(sink, &best);
+        return;
+    }
+    all.sink = *sink;
+    all.hits = NULL;
+    all.owner = 0;
+    for (const closeby_index *index = job->index; index; index = index->still)
+        collect_from(index, &all, kind);
+    sink->used = all.sink.used;
+}
+
+KERNEL void answer_rows(const batch_job *job, uint32_t first, uint32_t end, uint32_t worker,
+                        cb_sink *sink, int dims)
+{
+    const closeby_query *query = &job->batch->query;
+    bool quick = job->batch->first.kind <= CB_NEAREST && job->most <= MAX_LISTED &&
+                 is_plain_grid(job->index) && !query->trace;
+    filter wanted = job->wanted;
+    wanted.has_self = query->skip_ids != NULL;
+    for (uint32_t row = first; row < end; row++) {
+        if ((row - first) % FORECAST_SIZE == 0)
+            prefetch_for_shapes(job, row, end);
+        double corners[6] = {0};
+        cb_question question = question_at(job->batch, row, corners, dims);
+        wanted.self = query->skip_ids ? query->skip_ids[row] : 0;
+        uint64_t start = sink->used;
+        if (!quick || !ask_quickly(job, &question, &wanted, sink))
+            answer_shape(job, &question, &wanted, worker, sink);
+        end_row(job, row, start, sink);
+    }
+}
+
 static void answer_shapes(void *context, uint32_t first, uint32_t end, uint32_t worker,
                           cb_sink *sink)
 {
     const batch_job *job = context;
-    const closeby_query *query = &job->batch->query;
-    const uint64_t piece_start = sink->used;
-    bool quick = job->batch->first.kind == CB_WITHIN && is_plain_grid(job->index) && !query->trace;
-    filter wanted = job->wanted;
-    wanted.has_self = query->skip_ids != NULL;
-    plane planes[CLOSEBY_MAX_PLANES];
-    ranking best;
-    collector all = {.sink = *sink};
-    probe *asking = job->most ? &best.probe : &all.probe;
-    if (job->most)
-        begin_heap(job, worker, &best);
-    for (uint32_t row = first; row < end; row++) {
-        double corners[6] = {0};
-        cb_question question = question_at(job->batch, row, corners, job->dims);
-        wanted.self = query->skip_ids ? query->skip_ids[row] : 0;
-        uint64_t start = all.sink.used;
-        cb_sink quick_sink = all.sink;
-        if (quick && WITH_DIMS(job->dims, within_few_rows, part_of(job->index), corners,
-                               narrowed(question.radius), &wanted, &quick_sink)) {
-            all.sink.used = quick_sink.used;
-        } else {
-            init_probe(asking, &wanted, query->trace);
-            probe_kind kind = aim(asking, &question, query, planes, job->dims);
-            for (const closeby_index *index = job->index; index && !job->most; index = index->still)
-                collect_from(index, &all, kind);
-            if (job->most) {
-                rank_from(job->index, &best, kind);
-                append_ranking(&all.sink, &best);
-            }
-        }
-        end_row(job, row, start, &all.sink);
-    }
-    sink->used = all.sink.used;
+    uint64_t start = sink->used;
+    WITH_DIMS(job->dims, answer_rows, job, first, end, worker, sink);
     if (!job->most)
-        take_roots(sink, piece_start);
+        take_roots(sink, start);
+}
+
+/// Whether the nearest to one asker of a batch lie beyond the few rows round it.
+static bool is_lonely(const closeby_index *index, const cb_batch *batch, uint32_t asker)
+{
+    const part *whole = part_of(index);
+    double center[6] = {0};
+    if (!batch->askers)
+        question_at(batch, batch->query.first_row + asker, center, index->dims);
+    for (int axis = 0; batch->askers && axis < index->dims; axis++)
+        center[axis] = center_of(items_of(whole), asker, axis);
+    if (center[0] == INFINITY)
+        return false;
+    batch_job job = {.index = index,
+                     .limit = nearest_limit(&batch->query),
+                     .most = MIN(batch->most + 1, MAX_LISTED),
+                     .dims = index->dims};
+    filter wanted = filter_from(&batch->query);
+    return !ask_quickly(&job, &(cb_question){.low = center}, &wanted, &(cb_sink){0});
+}
+
+/// A hashed grid knows nothing of its empty space, so a search that goes far may cost it a scan.
+static bool engine_needs_tree(const closeby_index *index, const cb_batch *batch)
+{
+    enum { SCANS_WORTH_A_BUILD = 256 };
+    const part *whole = part_of(index);
+    uint32_t rows = batch->query.row_count, askers = batch->askers ? whole->stock.slots : rows;
+    if (whole->structure != CLOSEBY_GRID || !whole->grid.hashed ||
+        requested_structure(&index->options) || rows < SCANS_WORTH_A_BUILD)
+        return false;
+    if (batch->first.kind == CB_RAY || !holds_points(whole))
+        return rows > whole->stock.entries / 16;
+    uint32_t samples = (uint32_t)sqrt(askers), lonely = 0;
+    for (uint32_t turn = 0; turn < samples; turn++)
+        lonely += is_lonely(index, batch, (uint32_t)((uint64_t)askers * turn / samples));
+    return (uint64_t)lonely * rows > (uint64_t)SCANS_WORTH_A_BUILD * samples;
 }
 
 /// A trace must count each query once, though a piece of the work may be answered more often.

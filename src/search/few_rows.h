@@ -88,12 +88,12 @@ KERNEL real guess_reach(const grid *cells, const real *position, float expected,
 
 /// Collects what lies within a guess at the distance of the last of the nearest, and picks from
 /// that. If it is too little or too much, its amount corrects the guess.
-KERNEL bool nearest_in_few_rows(const part *whole, probe *query, uint32_t most, real *guess,
-                                hit_list *list, int dims)
+KERNEL bool nearest_in_few_rows(const part *whole, probe *query, uint32_t most, hit_list *list,
+                                int dims)
 {
     const real largest = query->limit;
     const float expected = generous(most);
-    real reach = *guess;
+    real reach = guess_reach(&whole->grid, query->low, expected, dims);
     for (int attempt = 0; attempt < 5; attempt++) {
         cb_sink sink = {.ids = list->ids, .distances = list->keys, .room = LIST_ROOM};
         query->limit = MIN(reach * reach, largest);
@@ -102,11 +102,21 @@ KERNEL bool nearest_in_few_rows(const part *whole, probe *query, uint32_t most, 
         uint32_t count = (uint32_t)sink.used;
         if (LIKELY(count <= MAX_RANKED && (count >= most || query->limit == largest))) {
             list->count = count;
-            *guess = reach;
+
             return true;
         }
         reach *= rough_power((expected + 2) / ((float)count + 1), 1.0f / (float)dims);
     }
     query->limit = largest;
     return false;
+}
+
+KERNEL bool nearest_to_point(const part *whole, const double *center, real limit,
+                             const filter *wanted, uint32_t most, hit_list *list, int dims)
+{
+    probe query;
+    init_probe(&query, wanted, NULL);
+    aim_at_box(&query, center, center, dims);
+    query.limit = limit;
+    return nearest_in_few_rows(whole, &query, most, list, dims);
 }

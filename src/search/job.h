@@ -87,6 +87,19 @@ static void collect_for_item(const batch_job *job, const closeby_index *target, 
     sink->used = all.sink.used;
 }
 
+/// For askers that look in another part, where they may lie far apart.
+static void prefetch_for_askers(const batch_job *job, const closeby_index *target, uint32_t first,
+                                uint32_t end)
+{
+    if (!target || part_of(target) == job->askers || !needs_prefetch(part_of(target)))
+        return;
+    forecast coming = {.count = MIN(end - first, FORECAST_SIZE)};
+    for (uint32_t at = 0; at < coming.count; at++)
+        for (int axis = 0; axis < job->dims; axis++)
+            coming.positions[at][axis] = center_of(items_of(job->askers), first + at, axis);
+    part_prefetch(part_of(target), &coming);
+}
+
 /// Appends the rows of askers [first, end); or for pairs, what they find in `target` alone.
 OUTLINE void join_one_by_one(const batch_job *job, const closeby_index *target, uint32_t first,
                              uint32_t end, cb_sink *sink)
@@ -94,6 +107,8 @@ OUTLINE void join_one_by_one(const batch_job *job, const closeby_index *target, 
     const columns *askers = items_of(job->askers);
     filter wanted = job->wanted;
     for (uint32_t slot = first; slot < end; slot++) {
+        if ((slot - first) % FORECAST_SIZE == 0)
+            prefetch_for_askers(job, job->spans ? target->still : target, slot, end);
         if (!take_asker(job, askers, slot, &wanted))
             continue;
         uint64_t start = sink->used;

@@ -163,7 +163,7 @@ KERNEL void append_nearest(cb_sink *sink, hit_list *list, uint32_t most)
     for (uint32_t rank = 0; rank < count; rank++)
         ids[rank] = list->ids[list->order[rank]];
     for (uint32_t rank = 0; sink->distances && rank < count; rank++)
-        ((real *)sink->distances)[start + rank] = list->keys[list->order[rank]];
+        ((real *)sink->distances)[start + rank] = real_sqrt(list->keys[list->order[rank]]);
 }
 
 KERNEL void nearest_in_grid(const batch_job *shared, uint32_t first, uint32_t end, uint32_t worker,
@@ -171,9 +171,9 @@ KERNEL void nearest_in_grid(const batch_job *shared, uint32_t first, uint32_t en
 {
     const batch_job job = *shared;
     const columns *items = items_of(job.askers);
-    const float expected = generous(job.most) + 1;
+
     cb_sink sink = *out;
-    uint64_t squared_from = sink.used;
+
     hit_list list;
     probe query;
     init_probe(&query, &job.wanted, NULL);
@@ -182,12 +182,11 @@ KERNEL void nearest_in_grid(const batch_job *shared, uint32_t first, uint32_t en
             continue;
         aim_at_item(&query, items, slot, false, dims);
         query.limit = job.limit;
-        real guess = guess_reach(&job.askers->grid, query.low, expected, dims);
-        if (UNLIKELY(!nearest_in_few_rows(job.askers, &query, job.most, &guess, &list, dims))) {
+
+        if (UNLIKELY(!nearest_in_few_rows(job.askers, &query, job.most, &list, dims))) {
             out->used = sink.used;
-            take_roots(out, squared_from);
             rank_one_by_one(shared, slot, slot + 1, worker, out);
-            squared_from = sink.used = out->used;
+            sink.used = out->used;
             continue;
         }
         uint64_t start = sink.used;
@@ -196,7 +195,6 @@ KERNEL void nearest_in_grid(const batch_job *shared, uint32_t first, uint32_t en
         end_row(&job, items->row[slot], start, &sink);
     }
     out->used = sink.used;
-    take_roots(out, squared_from);
 }
 
 /// Past this, inserting in every lane costs more than ranking for each item alone.

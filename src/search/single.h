@@ -111,13 +111,8 @@ static closeby_status engine_ask(const closeby_index *index, const cb_question *
 KERNEL bool quick_nearest(const part *whole, const double *center, const closeby_query *query,
                           const filter *wanted, closeby_hits *hits, int dims)
 {
-    probe asking;
     hit_list list;
-    init_probe(&asking, wanted, NULL);
-    aim_at_box(&asking, center, center, dims);
-    asking.limit = nearest_limit(query);
-    real guess = guess_reach(&whole->grid, asking.low, generous(hits->capacity), dims);
-    if (!nearest_in_few_rows(whole, &asking, hits->capacity, &guess, &list, dims))
+    if (!nearest_to_point(whole, center, nearest_limit(query), wanted, hits->capacity, &list, dims))
         return false;
     uint32_t count = hits->count = order_list(&list, hits->capacity), *ids = hits->ids;
     double *distances = hits->distances;
@@ -139,18 +134,42 @@ static closeby_status engine_nearest(const closeby_index *index, const double *c
     return ask(index, &(cb_question){.kind = CB_NEAREST, .low = center}, query, hits);
 }
 
+/// For buffers that cannot take whole vectors, or that want distances.
+OUTLINE bool within_through_list(const closeby_index *index, const double *center, real radius,
+                                 const filter *wanted, closeby_hits *hits)
+{
+    enum { ROOM = 256 };
+    uint32_t ids[ROOM + LANES];
+    real keys[ROOM + LANES];
+    cb_sink sink = {.ids = ids, .distances = keys, .room = ROOM};
+    if (!WITH_DIMS(index->dims, within_few_rows, part_of(index), center, radius, wanted, &sink) ||
+        (sink.used >= ROOM && hits->capacity >= ROOM))
+        return false;
+    hits->count = (uint32_t)sink.used;
+    for (uint32_t at = 0; at < MIN(sink.used, hits->capacity); at++) {
+        hits->ids[at] = ids[at];
+        if (hits->distances)
+            hits->distances[at] = real_sqrt(keys[at]);
+    }
+    return true;
+}
+
 static closeby_status engine_within(const closeby_index *index, const double *center, double radius,
                                     const closeby_query *query, closeby_hits *hits)
 {
-    cb_sink sink = sink_for(hits);
-    if (LIKELY(is_plain_grid(index) && sink.room && !(query && query->trace))) {
+    if (LIKELY(is_plain_grid(index) && !(query && query->trace))) {
+        cb_sink sink = sink_for(hits);
         filter wanted = filter_from(query);
-        if (WITH_DIMS(index->dims, within_few_rows, part_of(index), center, narrowed(radius),
-                      &wanted, &sink) &&
-            sink.used < sink.room) {
+        if (LIKELY(sink.room &&
+                   WITH_DIMS(index->dims, within_few_rows, part_of(index), center, narrowed(radius),
+                             &wanted, &sink) &&
+                   sink.used < sink.room)) {
             hits->count = (uint32_t)sink.used;
             return CLOSEBY_OK;
         }
+        filter again = filter_from(query);
+        if (within_through_list(index, center, narrowed(radius), &again, hits))
+            return CLOSEBY_OK;
     }
     return engine_ask(index, &(cb_question){.kind = CB_WITHIN, .low = center, .radius = radius},
                       query, hits);

@@ -131,15 +131,20 @@ KERNEL void move_slot(const stock *all, uint32_t to, uint32_t from)
     link_slot(all, to);
 }
 
-static closeby_cell cell_round_all(const stock *all)
+static closeby_cell span_cell(const bounds *box, uint32_t count, int dims)
 {
-    closeby_cell cell = {.count = all->entries, .leaf = 1};
-    survey whole = survey_slots(&all->kept, 0, all->slots);
-    for (int axis = 0; all->entries && axis < all->kept.layout.dims; axis++) {
-        cell.min[axis] = whole.centers.low[axis];
-        cell.max[axis] = whole.centers.high[axis];
+    closeby_cell cell = {.count = count, .leaf = 1};
+    for (int axis = 0; count && axis < dims; axis++) {
+        cell.min[axis] = box->low[axis];
+        cell.max[axis] = box->high[axis];
     }
     return cell;
+}
+
+static closeby_cell cell_round_all(const stock *all)
+{
+    survey whole = survey_slots(&all->kept, 0, all->slots);
+    return span_cell(&whole.centers, all->entries, all->kept.layout.dims);
 }
 
 static void stock_free(stock *all, cb_heap *heap)

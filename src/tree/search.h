@@ -80,6 +80,26 @@ KERNEL void prefetch_leaf(const columns *items, const edge *leaf, int dims)
     }
 }
 
+KERNEL void prefetch_edges(const tree *nodes, uint32_t node, int dims)
+{
+    UNROLLED_FOR (uint32_t child = 0; child < 1u << dims; child += 4)
+        PREFETCH(edges_of(nodes) + (node << dims) + child);
+}
+
+/// Whether a thick ray can pass over a subtree of points on one spot. Its box cannot tell, as the
+/// ray enters that before it touches them; but any one of them speaks for all.
+OUTLINE bool spot_is_outranked(const tree *nodes, const probe *query, uint32_t at, int dims)
+{
+    summary below = summary_of(nodes, at, dims);
+    if (query->items->boxes || query->items->radius ||
+        memcmp(below.box.low, below.box.high, (size_t)dims * sizeof(real)) != 0)
+        return false;
+    vreal key;
+    vshape spot = repeat_bounds(below.box.low, below.box.high, dims);
+    return !m_any(WITH_DIMS(dims, ray_hits, query, &spot, m_first(1), &key)) ||
+           (v_lane(key, 0) == query->limit && below.least_id > query->last_id);
+}
+
 /// The last word on an edge that was reached. Returns its node, or 0 if that is all.
 KERNEL uint32_t enter_edge(const tree *nodes, const closeby_options *options, probe *query,
                            probe_kind kind, uint32_t at, int dims)
@@ -93,6 +113,10 @@ KERNEL uint32_t enter_edge(const tree *nodes, const closeby_options *options, pr
         if (!tile_needs((const tile *)query, &boxes, box.least_id, dims))
             return 0;
     }
+    if (kind == RAY && UNLIKELY(query->radius > 0) &&
+        *side_of(nodes, at, 0, dims) == side_of(nodes, at, 0, dims)[1 << dims] &&
+        spot_is_outranked(nodes, query, at, dims))
+        return 0;
     if (UNLIKELY(query->trace))
         trace_edge(nodes, options, query->trace, at);
     if (below.node)
@@ -105,13 +129,13 @@ KERNEL uint32_t enter_edge(const tree *nodes, const closeby_options *options, pr
 
 /// The child in whose cell the probe probably starts. This is far quicker than testing all
 /// children, so the CPU can run on down the tree while those tests finish.
-KERNEL uint32_t likely_child(const tree *nodes, const probe *query, uint32_t node, int dims)
+KERNEL uint32_t likely_child(const tree *nodes, const real *low, const real *high, uint32_t node,
+                             int dims)
 {
     uint32_t child = 0, last = (1u << dims) - 1;
     EACH_AXIS (axis, dims) {
         const real *sides = side_of(nodes, node << dims, axis, dims);
-        child |= (uint32_t)(query->low[axis] + query->high[axis] > sides[last] + sides[last + 1])
-                 << axis;
+        child |= (uint32_t)(low[axis] + high[axis] > sides[last] + sides[last + 1]) << axis;
     }
     return child;
 }
@@ -159,11 +183,11 @@ KERNEL void walk_tree(const tree *nodes, const closeby_options *options, probe *
             // place.
             height += descending || waiting;
             first_edge = node << dims;
-            UNROLLED_FOR (uint32_t child = 0; child < 1u << dims; child += 4)
-                PREFETCH(edges_of(nodes) + first_edge + child);
+            prefetch_edges(nodes, node, dims);
             waiting = open_node(nodes, query, kind, node,
                                 by_key ? all_keys + (height << dims) : NULL, dims);
-            uint32_t child = descending ? likely_child(nodes, query, node, dims) : 0;
+            uint32_t child =
+                descending ? likely_child(nodes, query->low, query->high, node, dims) : 0;
             if (!descending || UNLIKELY(!(waiting >> child & 1)))
                 break;
             waiting &= ~(1u << child);
@@ -190,6 +214,32 @@ KERNEL void walk_tree(const tree *nodes, const closeby_options *options, probe *
             ((const uint32_t *)nodes->least_ids.data)[first_edge + child] > query->last_id;
 
         node = outranked ? 0 : enter_edge(nodes, options, query, kind, first_edge + child, dims);
+    }
+}
+
+/// Takes several positions down the tree a level at a time, so that their cache misses overlap.
+KERNEL void tree_prefetch(const tree *nodes, const columns *items, const forecast *coming, int dims)
+{
+    uint32_t reached[FORECAST_SIZE], going = 0;
+    for (uint32_t query = 0; query < coming->count; query++)
+        going |= reached[query] = edges_of(nodes)[0].node;
+    while (going) {
+        going = 0;
+        for (uint32_t query = 0; query < coming->count; query++) {
+            if (!reached[query])
+                continue;
+            const real *at = coming->positions[query];
+            const edge *below = &edges_of(
+                nodes)[reached[query] << dims | likely_child(nodes, at, at, reached[query], dims)];
+            going |= reached[query] = below->node;
+            if (!below->node) {
+                prefetch_leaf(items, below, dims);
+                continue;
+            }
+            prefetch_edges(nodes, below->node, dims);
+            EACH_AXIS (axis, dims)
+                PREFETCH(side_of(nodes, below->node << dims, axis, dims));
+        }
     }
 }
 

@@ -47,3 +47,36 @@ static closeby_status engine_set(closeby_index *index, const cb_input *input, cb
     whole->tree.splits = whole->tree.merges = 0;
     return CLOSEBY_OK;
 }
+
+/// Stages the items of a stock, which may be that of another index, in the layout `form`.
+static closeby_status stage_kept(closeby_index *index, const stock *from, layout form,
+                                 const cb_roster *roster)
+{
+    store *to = &((part *)index->part)->stock.staged;
+    form.has[ROW_WORD] = form.has[ID_WORD] = false;
+    if (!store_reserve(to, &index->heap, &form, roster->rows, 0))
+        return cb_fail(&index->message, CLOSEBY_ERROR_MEMORY, NULL);
+    store_adopt(to, form);
+    const columns staged = to->items, kept = from->kept.items;
+    for (uint32_t row = 0; roster->items < roster->rows && row < roster->rows; row++)
+        make_hole(&staged, row);
+    for (uint32_t slot = 0; slot < from->slots; slot++)
+        if (is_first_piece(kept.row[slot]))
+            copy_item(&staged, kept.row[slot], &kept, slot);
+    return CLOSEBY_OK;
+}
+
+static closeby_status rebuild_staged(closeby_index *index, const cb_roster *roster,
+                                     cb_purpose purpose, bool growing)
+{
+    survey staged;
+    stage_and_survey(index, &part_of(index)->stock.staged, NULL, roster->rows, &staged);
+    return build_staged(index, roster, &staged, purpose, growing);
+}
+
+static closeby_status engine_mirror(closeby_index *mirror, const closeby_index *index)
+{
+    const stock *all = &part_of(index)->stock;
+    CB_TRY(stage_kept(mirror, all, all->kept.layout, &index->roster));
+    return rebuild_staged(mirror, &index->roster, (cb_purpose){0, false}, false);
+}

@@ -19,18 +19,8 @@ static closeby_status rebuild(const editing *job)
 {
     closeby_index *index = job->index;
     stock *all = &job->whole->stock;
-    uint32_t rows = index->roster.rows;
-    layout form = job->form;
-    form.has[ROW_WORD] = form.has[ID_WORD] = false;
-    if (!store_reserve(&all->staged, &index->heap, &form, rows, 0))
-        return cb_fail(&index->message, CLOSEBY_ERROR_MEMORY, NULL);
-    store_adopt(&all->staged, form);
-    const columns staged = all->staged.items, kept = all->kept.items;
-    for (uint32_t row = 0; index->roster.items < rows && row < rows; row++)
-        make_hole(&staged, row);
-    for (uint32_t slot = 0; slot < all->slots; slot++)
-        if (is_first_piece(kept.row[slot]))
-            copy_item(&staged, kept.row[slot], &kept, slot);
+    CB_TRY(stage_kept(index, all, job->form, &index->roster));
+    const columns staged = all->staged.items;
     for (uint32_t at = 0; at < job->count; at++) {
         if (job->rows[at] == CB_NO_ROW)
             continue;
@@ -41,10 +31,8 @@ static closeby_status rebuild(const editing *job)
         else
             make_hole(&staged, job->rows[at]);
     }
-    survey all_staged;
-    stage_and_survey(index, &all->staged, NULL, rows, &all_staged);
-    return build_staged(index, &index->roster, &all_staged, job->whole->purpose,
-                        job->edit == CB_INSERT || job->count < rows / 2);
+    bool growing = job->edit == CB_INSERT || job->count < index->roster.rows / 2;
+    return rebuild_staged(index, &index->roster, job->whole->purpose, growing);
 }
 
 /// Compares measured costs, for a batch of which a share `leaving` changes cells.

@@ -55,6 +55,21 @@ KERNEL void part_search(const part *whole, probe *query, probe_kind kind, uint32
         grid_search(&whole->grid, query, kind, dims);
 }
 
+/// Whether a part is too large to stay in the cache of one core.
+KERNEL bool needs_prefetch(const part *whole)
+{
+    return whole->structure != CLOSEBY_SCAN && whole->stock.slots > 1 << 16;
+}
+
+static void part_prefetch(const part *whole, const forecast *coming)
+{
+    int dims = whole->stock.kept.layout.dims;
+    if (whole->structure == CLOSEBY_TREE)
+        WITH_DIMS(dims, tree_prefetch, &whole->tree, items_of(whole), coming);
+    else
+        WITH_DIMS(dims, grid_prefetch, &whole->grid, items_of(whole), coming);
+}
+
 static void engine_release(closeby_index *index)
 {
     part *whole = index->part;
