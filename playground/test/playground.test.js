@@ -28,6 +28,7 @@ async function open(view) {
   page.on("pageerror", (error) => errors.push(error.message));
   page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
   await page.goto(`${server.resolvedUrls.local[0]}#${view}`);
+  await page.locator(`#${view}-view`).waitFor();
 }
 
 async function figure(id) {
