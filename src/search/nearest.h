@@ -159,9 +159,8 @@ KERNEL void append_nearest(cb_sink *sink, hit_list *list, uint32_t most)
     sink->used += count;
     if (sink->used > sink->room)
         return;
-    uint32_t *ids = sink->ids + start;
     for (uint32_t rank = 0; rank < count; rank++)
-        ids[rank] = list->ids[list->order[rank]];
+        sink->ids[start + rank] = list->ids[list->order[rank]];
     for (uint32_t rank = 0; sink->distances && rank < count; rank++)
         ((real *)sink->distances)[start + rank] = real_sqrt(list->keys[list->order[rank]]);
 }

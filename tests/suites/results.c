@@ -106,6 +106,17 @@ TEST(a_result_holds_rows_or_pairs_but_not_both)
     }
 }
 
+/// Such a result has no memory for ids, and UBSan sees any arithmetic on that null pointer.
+TEST(counting_finds_no_neighbours)
+{
+    const closeby_query query = {.flags = CLOSEBY_COUNT_ONLY, .max_distance = 0.25};
+    EACH_SETUP (r) {
+        set_points(r, POINTS({0, 0}, {1, 0}, {2, 0}));
+        assert_ok(closeby_all_nearest(r->index, 2, &query, r->result));
+        assert_int_equal(closeby_result_total(r->result), 0);
+    }
+}
+
 TEST(a_result_outlives_its_index)
 {
     EACH_SETUP (r) {
@@ -216,6 +227,7 @@ int main(void)
         LIST(a_copy_of_many_rows_fills_its_buffer_and_no_more),
         LIST(a_view_shows_the_rows_that_were_asked_for),
         LIST(a_result_holds_rows_or_pairs_but_not_both),
+        LIST(counting_finds_no_neighbours),
         LIST(a_result_outlives_its_index),
         LIST(changes_are_the_differences_between_frames),
         LIST(changes_refuse_all_but_stored_pairs_and_forget_nothing),
