@@ -99,7 +99,7 @@ static closeby_crowd choose_crowd(trial *run, agent *agents, uint32_t count)
     const float *goal = agents->goal;
     closeby_crowd crowd = {
         .positions = {at, at + 1, solid ? at + 2 : NULL, sizeof *agents},
-        .goals = {goal, goal + 1, solid ? goal + 2 : NULL, sizeof *agents},
+        .goals = {.x = goal, .y = goal + 1, .z = solid ? goal + 2 : NULL, .stride = sizeof *agents},
         .count = count,
         .radius = {.all = agents->radius, .stride = sizeof *agents},
         .speed = {.each = &agents->speed, .stride = sizeof *agents},
