@@ -34,11 +34,6 @@ bool read_other(call *c, PyObject *value)
     return value == Py_None || PyArg_Parse(value, "O!", &handle_type, &c->other);
 }
 
-static handle *owner(handle *index)
-{
-    return index->hybrid ? index->hybrid : index;
-}
-
 /// The second index's owner, if it has a gate of its own to pass.
 static handle *second_owner(const call *c)
 {

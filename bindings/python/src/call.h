@@ -12,7 +12,7 @@ enum { KEPT_RESULTS = 4, MAX_HELD = 32 };
 typedef struct handle {
     PyObject ob_base;
     closeby_index *index;
-    struct handle *hybrid; ///< Of a still part: the owner of `index`, whose gate it shares.
+    struct handle *hybrid; ///< Of a still part: the owner of `index`, the gate and the results.
     gate gate;
     bool closed;
     int dims;
@@ -21,6 +21,11 @@ typedef struct handle {
     PyObject *results[KEPT_RESULTS]; ///< The latest, for reuse once nothing else refers to them.
     unsigned results_made;
 } handle;
+
+static inline handle *owner(handle *index)
+{
+    return index->hybrid ? index->hybrid : index;
+}
 
 typedef struct call {
     handle *self;

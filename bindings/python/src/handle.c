@@ -83,8 +83,7 @@ static PyObject *handle_close(PyObject *object, PyObject *Py_UNUSED(args))
 
 static PyObject *handle_closed(PyObject *object, PyObject *Py_UNUSED(args))
 {
-    const handle *self = (handle *)object;
-    return PyBool_FromLong(self->hybrid ? self->hybrid->closed : self->closed);
+    return PyBool_FromLong(owner((handle *)object)->closed);
 }
 
 static PyObject *handle_still(PyObject *object, PyObject *Py_UNUSED(args))

@@ -29,7 +29,7 @@ static result *unused_result(handle *index)
 
 result *take_result(call *c)
 {
-    result *self = hold(c, unused_result(c->self));
+    result *self = hold(c, unused_result(owner(c->self)));
     if (self) {
         self->type = c->self->type;
         self->flags = c->query.flags;

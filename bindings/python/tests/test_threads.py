@@ -117,21 +117,41 @@ def test_the_gil_is_released(frames, call):
         thread.join()
 
 
+def run_in_forks(job):
+    for _ in range(10):
+        child = multiprocessing.get_context("fork").Process(target=job)
+        child.start()
+        child.join(60)
+        child.kill()
+        assert child.exitcode == 0
+
+
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
 @pytest.mark.filterwarnings("ignore:.*is multi-threaded:DeprecationWarning")
-def test_fork_beside_queries_and_updates(frames, pair_counts):
-    index = Index(frames[0], 1, workers=2)
+class TestFork:
+    def test_child_can_use_an_index_that_was_busy(self, frames, pair_counts):
+        index = Index(frames[0], 1, workers=2)
 
-    def in_child():
-        assert len(index.pairs(1)) in pair_counts
-        refill(index, frames)
-        assert len(index.pairs(1)) in pair_counts
-        index.close()
+        def in_child():
+            assert len(index.pairs(1)) in pair_counts
+            refill(index, frames)
+            assert len(index.pairs(1)) in pair_counts
+            index.close()
 
-    with meanwhile(lambda: refill(index, frames), lambda: index.pairs(1)):
-        for _ in range(10):
-            child = multiprocessing.get_context("fork").Process(target=in_child)
-            child.start()
-            child.join(60)
-            child.kill()
-            assert child.exitcode == 0
+        with meanwhile(lambda: refill(index, frames), lambda: index.pairs(1)):
+            run_in_forks(in_child)
+
+    def test_child_inherits_no_half_done_update(self, frames):
+        index, ids = Index(frames[1], structure="tree"), np.arange(0, 50_000, 2, dtype=np.uint32)
+        points = frames[1][ids]
+
+        def churn():
+            index.remove(ids)
+            index.insert(ids, points)
+
+        def in_child():
+            assert len(index.within((0, 0), 999)) == len(index)
+            assert len(index) in {25_000, 50_000}
+
+        with meanwhile(churn):
+            run_in_forks(in_child)
