@@ -38,10 +38,11 @@ run_tests() {
     ctest --test-dir "$dir" --output-on-failure --no-tests=error "$@"
 }
 
-# The fuzzer's build has ASan and UBSan, and takes minutes. So the tests run on it too.
+# __NO_INLINE__ leaves inlining to the compiler, which makes this build three times as quick.
 step_address_sanitizer() {
-    tests/fuzz/run.sh
-    build fuzz -DCLOSEBY_BUILD_CLI=ON -DCLOSEBY_BUILD_SHARED=OFF
+    local flags='-O1 -g1 -D__NO_INLINE__ -fsanitize=address,undefined -fno-sanitize-recover=all'
+    build asan -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=Sanitize -DCMAKE_C_FLAGS="$flags" \
+        -DCLOSEBY_BUILD_CLI=ON -DCLOSEBY_BUILD_SHARED=OFF
     run_tests --label-exclude slow
 }
 
@@ -51,7 +52,8 @@ step_thread_sanitizer() {
     run_tests --label-regex threads
 }
 
-step_table_fuzz() {
+step_fuzz() {
+    tests/fuzz/run.sh
     tests/cli/fuzz.sh
 }
 
@@ -215,18 +217,28 @@ step_header() {
     done
 }
 
-# Timings on a shared machine mean little, so the benchmark is only built.
+# Timings on a shared machine mean little. This checks that closeby and its peers agree.
 step_bench() {
     dir=$BUILD/bench
     cmake -S . -B "$dir" -DCLOSEBY_BUILD_BENCH=ON
     cmake --build "$dir" --target closeby_bench
+    "$dir/bench/closeby_bench" frames singles -r '1k ' -s 0
 }
 
 # ---- Bindings ------------------------------------------------------------------------------------
 
 step_csharp() { make test-csharp; }
 step_js() { make test-js; }
-step_python() { make test-python; }
+
+# The binding's environment also has the linters for the project's other Python.
+step_python() {
+    make test-python
+    # shellcheck source=bindings/python/setup.sh
+    source bindings/python/setup.sh
+    ruff check --line-length 100 --select E,F,B,I,UP,SIM tools cli tests/cli
+    ruff format --line-length 100 --check tools cli tests/cli
+    mypy --strict --cache-dir "$BUILD/mypy" tools cli/scripts
+}
 
 # ---- Lint ----------------------------------------------------------------------------------------
 
@@ -251,7 +263,9 @@ step_tidy() {
             -DCHECK_OPERATIONS=check <<<tests/simd/operations.c || status=1
     done
     git ls-files 'cli/*.c' 'tests/cli/*.c' | tidy -Icli -D_XOPEN_SOURCE=700 || status=1
-    git ls-files 'bindings/python/*.c' | tidy "$(pkg-config --cflags-only-I python3)" || status=1
+    # shellcheck disable=SC2046 # One word per flag.
+    git ls-files 'bindings/python/*.c' |
+        tidy $(pkg-config --cflags-only-I python3 | sed 's/-I/-isystem/g') || status=1
     git ls-files '*.c' ':!src' ':!cli' ':!tests/cli' ':!tests/simd' ':!bindings/python' |
         tidy -Itests || status=1
     return $status
