@@ -135,7 +135,7 @@ class Race
             if (runner.workload == &workload)
                 order.push_back(&runner);
         // Whoever goes first brings the input into the cache, so they take that in turns too.
-        std::ranges::rotate(order, order.begin() + round % order.size());
+        std::rotate(order.begin(), order.begin() + round % order.size(), order.end());
 
         std::vector<Digest> expected;
         for (Runner *runner : order)

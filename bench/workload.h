@@ -26,7 +26,7 @@ struct Frame {
 class Workload
 {
   public:
-    explicit Workload(const Task &task);
+    explicit Workload(const Task &wanted);
 
     const Task task;
 

@@ -260,7 +260,8 @@ template <class Index, class Real, int Dims> class PeerOf final : public Contend
             Box<Real> box{at(probes.lower, row), at(probes.upper, row)};
             index_.scan(box, [&](uint32_t id, Box<Real> bounds) {
                 *out = id;
-                out += test(row, box, bounds) & accept(id);
+                bool inside = test(row, box, bounds);
+                out += inside & accept(id);
             });
             return out;
         });

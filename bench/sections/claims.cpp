@@ -75,6 +75,7 @@ class Claims
         if (!session_.wants(label))
             return;
         std::vector<Entry> entries;
+        entries.reserve(uses.size());
         for (const Use &use : uses)
             entries.push_back({use.task, entries.empty() ? "subject" : "base", library(use.setup)});
         Trial trial = session_.run(label, entries, effort);
@@ -258,13 +259,14 @@ void sections::crowds(Session &session)
     Claims claims(session);
     Setup two_threads = claims.with(&Setup::threads, 2);
     for (const char *recipe : {"crowd", "horde"}) {
-        for (Source source : {Source{recipe, 10'000}, {recipe, 1'000'000}})
+        for (const Source &source : {Source{recipe, 10'000}, {recipe, 1'000'000}})
             claims.check("a step against an all-within frame: " + label_of(source),
                          {claims.use(crowd_step, source), claims.use(all_within, source)}, cost,
                          at_most(1.5));
-        for (Source source : {Source{recipe, 1'000'000},
-                              {recipe, 2'000'000},
-                              {.scene = recipe, .count = 2'000'000, .motion = Motion::ordered}})
+        for (const Source &source :
+             {Source{recipe, 1'000'000},
+              {recipe, 2'000'000},
+              {.scene = recipe, .count = 2'000'000, .motion = Motion::ordered}})
             claims.check(
                 fmt::format("a step on two threads: {}, {}", label_of(source),
                             source.motion == Motion::ordered ? "nearly in order" : "shuffled"),

@@ -131,7 +131,8 @@ void sections::cliffs(Session &session)
             for (const Column &column : columns) {
                 std::string small = cliffs.cell(input, column, 100'000);
                 std::string large = cliffs.cell(input, column, 1'000'000);
-                cells.push_back(small + (small.empty() || large.empty() ? "" : " / ") + large);
+                const char *between = small.empty() || large.empty() ? "" : " / ";
+                cells.push_back(fmt::format("{}{}{}", small, between, large));
             }
             if (cliffs.cases > before)
                 table.add(cells);
