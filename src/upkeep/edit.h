@@ -277,7 +277,7 @@ KERNEL void patch_moves(const editing *job, int dims)
         }
         uint32_t leaf = in_tree ? leaves_by_row(nodes)[row] : 0;
         bool refit_now = in_tree && !refit_at_end &&
-                         !(is_well_inside(nodes, leaf, items, slot, dims) &
+                         !(is_well_inside(nodes, leaf, items, slot, dims) &&
                            is_well_inside(nodes, leaf, job->edits, at, dims));
         copy_geometry(items, slot, job->edits, at);
         if (refit_now)
