@@ -82,7 +82,7 @@ def tokens(text: str) -> Iterator[tuple[str, re.Match[str], str, list[str]]]:
 
 def declared_names(text: str) -> set[str]:
     """The functions, variables, types and enumerators that the text declares at file scope."""
-    macros = dict(DEFINE.findall(text))
+    macros = {name: body for name, body in DEFINE.findall(text) if name.isupper()}
     names = set()
     previous = ""
     for before, match, after, inside in tokens(DIRECTIVE.sub("", text)):
@@ -148,8 +148,11 @@ def amalgamate() -> str:
     engine_files = {*closure(engines)} - {*shared}
 
     def expand(file: str) -> str:
-        text = rename_unless_member(read(file), taken_words) if file in engine_files else read(file)
-        text = text.replace('#include "closeby.h"\n', "")
+        text = read(file).replace('#include "closeby.h"\n', "")
+        if file in engine_files:
+            text = rename_unless_member(text, taken_words)
+            # What is a function in one engine may be a macro in another.
+            text = DEFINE.sub(lambda match: undefine({match[1]} & engine_names) + match[0], text)
         return f"\n// ==== src/{file}\n\n" + INCLUDE.sub(lambda match: include(match[1]), text)
 
     def include(file: str) -> str:
@@ -161,6 +164,11 @@ def amalgamate() -> str:
         suffix = f"#define CB_SUFFIX {Path(file).stem}\n"
         macros = {name for name, _ in DEFINE.findall(own_text([file]))} - {"_GNU_SOURCE"}
         return suffix + expand(file) + undefine({*macros, "CB_SUFFIX"})
+
+    def engine_unit(file: str) -> str:
+        return unit(file) + with_suffix(
+            engine_names & dict(DEFINE.findall(own_text([file]))).keys()
+        )
 
     taken: set[str] = set()
 
@@ -177,7 +185,7 @@ def amalgamate() -> str:
             *map(expand, shared),
             *(plain_unit(file) for file in plain if file not in last),
             with_suffix(engine_names),
-            *map(unit, engines),
+            *map(engine_unit, engines),
             undefine(engine_names),
             *map(plain_unit, last),
             *(f"\n#elif CB_SECTION == {at}\n{expand(file)}" for at, file in enumerate(sections)),

@@ -148,6 +148,23 @@ static void check_rounding(void)
     UINTS(u_truncate(v_load(y)), (uint32_t)(int32_t)y[i]);
 }
 
+static void check_picks(void)
+{
+#ifdef SIMD_PICKS
+    real reals[2 * LANES];
+    uint32_t words[2 * LANES], places[LANES];
+    for (int i = 0; i < 2 * LANES; i++) {
+        reals[i] = random_real(REAL_INFINITY);
+        words[i] = random_bits();
+        places[i / 2] = random_uint();
+    }
+    vuint anywhere = u_load(places), inside = u_and(anywhere, u_set(2 * LANES - 1));
+    REALS(v_pick(reals, anywhere), reals[places[i] % (2 * LANES)]);
+    UINTS(u_pick(words, anywhere), words[places[i] % (2 * LANES)]);
+    UINTS(u_gather(words, inside), words[places[i] % (2 * LANES)]);
+#endif
+}
+
 static vmask mask_of(uint32_t bits)
 {
     uint32_t lanes[LANES];
@@ -188,6 +205,7 @@ int CHECK_OPERATIONS(void)
         check_reals();
         check_integers();
         check_rounding();
+        check_picks();
     }
     for (uint32_t bits = 0; bits < 1u << LANES; bits++)
         check_mask(bits);
