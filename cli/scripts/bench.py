@@ -68,6 +68,7 @@ def main(program: str, folder: Path) -> None:
     print("Writing the tables", file=sys.stderr)
     python(MAKE_TABLE, small, 1_000_000)
     python(MAKE_TABLE, large, 10_000_000)
+    os.sync()  # Or writing them to disk would compete with the timed runs.
 
     print("Timing", file=sys.stderr)
     small_runs, large_runs, peer_runs = [], [], []
