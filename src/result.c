@@ -110,26 +110,44 @@ closeby_status closeby_result_view(const closeby_result *result, closeby_view *v
     return CLOSEBY_OK;
 }
 
-/// Copies one column of entries of `size` bytes. Short rows go as one block of a fixed size, whose
-/// excess the next row overwrites.
-KERNEL void copy_rows(const closeby_result *result, uint32_t width, char *to, const char *from,
-                      size_t size, const void *padding)
+/// Copies a row of entries of `size` bytes, and pads it. A short row goes as one block of a fixed
+/// size, whose excess the next row overwrites; `room` is the number of entries left.
+KERNEL void copy_row(char *to, const char *from, size_t count, size_t width, size_t room,
+                     size_t size, const void *padding)
 {
-    enum { BLOCK = 64, AHEAD = 16 };
+    enum { BLOCK = 8 };
+    if (count <= BLOCK && room >= BLOCK)
+        memcpy(to, from, BLOCK * size);
+    else
+        memcpy(to, from, count * size);
+    for (; count < width; count++)
+        memcpy(to + count * size, padding, size);
+}
+
+KERNEL void copy_rows(const closeby_result *result, uint32_t width, uint32_t *ids, char *distances,
+                      size_t size, const void *infinity)
+{
+    enum { AHEAD = 24 };
     const cb_span *spans = result->spans.data;
-    uint32_t rows = result->row_count;
-    const char *end = to + (size_t)(width ? (uint64_t)rows * width : result->total) * size;
-    for (uint32_t row = 0; row < rows; row++) {
-        if (row + AHEAD < rows)
-            PREFETCH(from + spans[row + AHEAD].start * size);
-        uint32_t count = width ? MIN(spans[row].count, width) : spans[row].count;
-        if (count * size <= BLOCK && end - to >= BLOCK)
-            memcpy(to, from + spans[row].start * size, BLOCK);
-        else
-            memcpy(to, from + spans[row].start * size, count * size);
-        to += count * size;
-        for (; count < width; count++, to += size)
-            memcpy(to, padding, size);
+    const uint32_t *all_ids = result->ids.data, rows = result->row_count;
+    const char *all_distances = result->distances.data;
+    size_t at = 0, end = (size_t)(width ? (uint64_t)rows * width : result->total);
+    for (size_t row = 0; row < rows; row++) {
+        cb_span span = spans[row], later = spans[MIN(row + AHEAD, rows - 1)];
+        size_t count = width ? MIN(span.count, width) : span.count;
+        if (ids) {
+            PREFETCH(all_ids + later.start);
+            PREFETCH(all_ids + later.start + 7);
+            copy_row((char *)(ids + at), (const char *)(all_ids + span.start), count, width,
+                     end - at, sizeof *ids, &(uint32_t){UINT32_MAX});
+        }
+        if (distances) {
+            PREFETCH(all_distances + later.start * size);
+            PREFETCH(all_distances + (later.start + 7) * size);
+            copy_row(distances + at * size, all_distances + span.start * size, count, width,
+                     end - at, size, infinity);
+        }
+        at += MAX(count, width);
     }
 }
 
@@ -147,14 +165,9 @@ closeby_status closeby_result_copy(const closeby_result *result, uint32_t width,
         for (uint32_t row = 0; row < result->row_count; row++)
             offsets[row + 1] = offset += width ? width : spans[row].count;
     }
-    if (ids)
-        copy_rows(result, width, (char *)ids, result->ids.data, sizeof *ids,
-                  &(uint32_t){UINT32_MAX});
-    if (distances && result->distance_size == sizeof(float))
-        copy_rows(result, width, distances, result->distances.data, sizeof(float),
-                  &(float){INFINITY});
-    else if (distances)
-        copy_rows(result, width, distances, result->distances.data, sizeof(double),
-                  &(double){INFINITY});
+    if (result->distance_size == sizeof(double))
+        copy_rows(result, width, ids, distances, sizeof(double), &(double){INFINITY});
+    else if (ids || distances)
+        copy_rows(result, width, ids, distances, sizeof(float), &(float){INFINITY});
     return CLOSEBY_OK;
 }

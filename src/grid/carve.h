@@ -3,14 +3,17 @@
 
 enum { MAX_PARTS = 16 };
 
+/// In items that a scan would read in the same time.
+enum { CUT_COST = 1024, ROW_COST = 192, EMPTY_ROW_COST = 16 };
+
 typedef struct carving {
     const grid *cells;
     probe *query;
     probe_kind kind;
     int dims;
-    block whole;    ///< The cells that hold items.
-    bool alone;     ///< Whether cells in reach may share keys.
-    int64_t budget; ///< In items that a scan would read in the same time.
+    block whole; ///< The cells that hold items.
+    bool alone;  ///< Whether cells in reach may share keys.
+    int64_t budget;
 } carving;
 
 /// How many times a block is halved on each axis. Returns the number of parts.
@@ -109,7 +112,7 @@ static bool is_empty(carving *job, const block *range)
             const uint32_t *run = cells->starts + key_of(cells, cell, job->dims);
             if (run[0] != run[block_span(range, 0)])
                 return false;
-            job->budget -= 8;
+            job->budget -= EMPTY_ROW_COST;
         }
     return true;
 }
@@ -120,13 +123,13 @@ static void carve(carving *job, const block *range)
     int halvings[3] = {0};
     uint32_t parts = plan_cuts(range, halvings, job->dims);
     if (parts == 1) {
-        job->budget -= 32 * block_span(range, 1) * block_span(range, 2);
+        job->budget -= ROW_COST * block_span(range, 1) * block_span(range, 2);
         offer_block(job->cells, query, range, job->alone, job->dims);
         return;
     }
     if (!job->cells->hashed && is_empty(job, range))
         return;
-    job->budget -= 256;
+    job->budget -= CUT_COST;
     real keys[MAX_PARTS];
     uint32_t waiting = reach_parts(job, range, halvings, parts, keys);
     while (waiting && job->budget > 0 && !query->done) {
@@ -145,7 +148,7 @@ static void carve(carving *job, const block *range)
 OUTLINE void carve_grid(const grid *cells, probe *query, probe_kind kind, int dims)
 {
     uint32_t slots = cells->starts[cells->size + 1];
-    carving job = {cells, query, kind, dims, .budget = (int64_t)slots + 512};
+    carving job = {cells, query, kind, dims, .budget = (int64_t)slots + 8 * CUT_COST};
     bounds box = probe_bounds(query, kind, dims);
     block range = block_round(cells, &box, dims);
     bool in_reach = true;

@@ -210,8 +210,11 @@ OUTLINE void join_by_stencil(const batch_job *job, const closeby_index *target,
     cb_span *spans = job->spans;
     stencil_block placed;
     stencil_pass pass = {job, part_of(target), shape, &placed, first, 0, 0};
-    bool windows =
-        SIMD_PICKS && shape->short_runs && job->own && target == job->index && !job->wanted.strict;
+    // Windows are given up where they keep overflowing.
+    int patience =
+        SIMD_PICKS && shape->short_runs && job->own && target == job->index && !job->wanted.strict
+            ? 8
+            : 0;
     for (; pass.base < end; pass.base += STENCIL_BLOCK) {
         uint32_t count = MIN(end - pass.base, STENCIL_BLOCK);
         const uint32_t *rows = askers->row + pass.base;
@@ -228,10 +231,13 @@ OUTLINE void join_by_stencil(const batch_job *job, const closeby_index *target,
                     join_one_by_one(job, target, pass.base + pass.at, pass.base + pass.end, sink);
                 continue;
             }
+            bool windows = patience > 0;
             if (windows)
                 pass.end = MIN(pass.end, (pass.at / LANES + 1) * LANES);
             placed.ends[pass.at] = (uint32_t)sink->used;
-            if (!(windows && pass.end - pass.at == LANES && run_windows(&pass, sink, mode)))
+            bool done = windows && pass.end - pass.at == LANES && run_windows(&pass, sink, mode);
+            patience += done ? 1 : -3;
+            if (!done)
                 run_stencil(&pass, sink, mode);
             for (size_t at = pass.at, stop = pass.end; spans && at < stop; at++) {
                 if (windows)
@@ -336,8 +342,9 @@ static void shortlist_askers(shortlist *list, const columns *askers, uint32_t fi
     list->probe.first_slot = end;
 }
 
-OUTLINE void join_by_groups(const batch_job *job, const closeby_index *target, bool later_only,
-                            uint32_t first, uint32_t end, cb_sink *sink)
+/// With a stencil, that serves the askers who have too little company to form a group.
+OUTLINE void join_by_groups(const batch_job *job, const closeby_index *target, const stencil *shape,
+                            bool later_only, uint32_t first, uint32_t end, cb_sink *sink)
 {
     const part *whole = part_of(target);
     const columns *askers = items_of(job->askers);
@@ -345,6 +352,11 @@ OUTLINE void join_by_groups(const batch_job *job, const closeby_index *target, b
     init_shortlist(&list, &whole->stock.kept.layout);
     for (uint32_t slot = first, next; slot < end; slot = next) {
         next = group_end(job->askers, slot);
+        if (shape && next - slot < 4) {
+            next = MIN(slot + 16, end);
+            join_by_stencil(job, target, shape, slot, next, sink);
+            continue;
+        }
         next = MIN(next, end);
         init_probe(&list.probe, &job->wanted, NULL);
         if (!WITH_DIMS(job->dims, aim_at_group, &list.probe, askers, slot, next))
@@ -383,6 +395,10 @@ static void join_part(const batch_job *job, const closeby_index *target, uint32_
     bool later_only = !job->spans && job->own && target == job->index;
     bool few_rows = job->spans && job->row_count < job->askers->stock.entries / 4;
     stencil shape;
+    bool has_stencil = whole->structure == CLOSEBY_GRID && holds_points(whole) &&
+                       holds_points(job->askers) &&
+                       (!job->spans || job->row_count == job->index->roster.rows) &&
+                       make_stencil(job, &whole->grid, later_only, &shape);
     if (!whole->stock.entries && !job->spans)
         return;
     if (job->batch->query.trace || few_rows || is_cut_in_pieces(whole) ||
@@ -393,13 +409,10 @@ static void join_part(const batch_job *job, const closeby_index *target, uint32_
                    &(group){first, end, items_of(whole), whole->stock.slots, later_only ? first : 0,
                             later_only},
                    sink);
-    else if (whole->structure == CLOSEBY_GRID && holds_points(whole) && holds_points(job->askers) &&
-             (job->dims == 2 || whole->grid.company < 3) &&
-             (!job->spans || job->row_count == job->index->roster.rows) &&
-             make_stencil(job, &whole->grid, later_only, &shape))
+    else if (has_stencil && (job->dims == 2 || whole->grid.company < 3 || shape.rows <= 4))
         join_by_stencil(job, target, &shape, first, end, sink);
     else
-        join_by_groups(job, target, later_only, first, end, sink);
+        join_by_groups(job, target, has_stencil ? &shape : NULL, later_only, first, end, sink);
 }
 
 static void join_items(void *context, uint32_t first, uint32_t end, uint32_t worker, cb_sink *sink)

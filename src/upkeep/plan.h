@@ -152,6 +152,10 @@ static void choose_cell_size(const sample *picked, cb_purpose purpose, bool fixe
         if (is_hashed_at(from, size) &&
             (!fixed_structure || estimate_company(picked, size, true) > MAX_COMPANY))
             size = widen_lonely_cells(picked, size);
+        // Cells of twice the radius make a query read four runs and not nine, if longer ones.
+        if (!fixed_structure && from->dims == 3 && size == purpose.radius &&
+            estimate_company(picked, 2 * size, false) < 14)
+            size *= 2;
     } else {
         size = MAX(size, size_for_cells(from, from->survey.valid / wanted));
         // Where the density is uneven, most items are in the denser parts.
