@@ -16,7 +16,6 @@
 #include "kernels/collect.h"
 #include "kernels/list.h"
 #include "kernels/rank.h"
-#include "kernels/window.h"
 #include "kernels/tile.h"
 
 #include "scan/scan.h"
@@ -45,11 +44,14 @@
 #include "search/few_rows.h"
 #include "search/single.h"
 #include "search/job.h"
+#include "search/stencil.h"
+#include "search/groups.h"
 #include "search/join.h"
 #include "search/nearest.h"
 #include "search/batch.h"
 
 #if REAL_BITS == 32
+#include "kernels/window.h"
 #include "kernels/push.h"
 #include "search/separate.h"
 #include "search/walls.h"

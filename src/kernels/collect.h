@@ -81,10 +81,45 @@ KERNEL void begin_collecting(collector *all, probe_kind kind, int dims)
     all->entered = all->sink.used;
 }
 
+#ifndef SIMD_JOINS
+#define SIMD_JOINS 0
+#define u_join(a, count, b) (b)
+#endif
+
+/// One asker's ids, held in a register. Wide stores that overlap are the slowest part of a frame,
+/// so where an asker has few hits, they are stored together.
+typedef struct held_ids {
+    vuint ids;
+    uint32_t count; ///< Past LANES, ids have been lost, and the asker must start again.
+} held_ids;
+
+/// Appends held ids to a sink that takes no distances. Returns false if some were lost.
+KERNEL bool append_held(cb_sink *sink, const held_ids *held, uint32_t owner)
+{
+    if (UNLIKELY(held->count > LANES))
+        return false;
+    if (LIKELY(sink->used < sink->room)) {
+        u_store(sink->ids + sink->used, held->ids);
+        if (sink->owners)
+            u_store(sink->owners + sink->used, u_set(owner));
+    }
+    sink->used += held->count;
+    return true;
+}
+
+/// Where a loop puts hits: in `held` if that is not NULL, or else in the sink.
+typedef struct outlet {
+    cb_sink *sink;
+    held_ids *held;
+    uint32_t owner;
+    bool first;   ///< Nothing is held yet.
+    bool in_twos; ///< A long run may hold ids on its way to the sink, which takes no distances.
+} outlet;
+
 /// The innermost step of a frame: as in collect_run, but for a query and a sink that live in the
 /// caller's registers, and whose constant fields fold away.
 KERNEL void collect_vector(const probe *query, probe_kind kind, const columns *items, size_t at,
-                           vmask lanes, cb_sink *sink, uint32_t owner, int dims)
+                           vmask lanes, outlet out, int dims)
 {
     vreal keys;
     vuint ids = u_load(items->id + at);
@@ -93,30 +128,41 @@ KERNEL void collect_vector(const probe *query, probe_kind kind, const columns *i
     lanes = shape_hits(query, kind, items, at, lanes, &keys, dims);
     if (query->filter.strict)
         lanes = passes_strict(&query->filter, items, at, lanes);
-    append_lanes(sink, lanes, ids, keys, owner);
+    if (out.held) {
+        ids = u_pack(lanes, ids);
+        out.held->ids = out.first ? ids : u_join(out.held->ids, out.held->count, ids);
+        out.held->count += m_count(lanes);
+    } else {
+        append_lanes(out.sink, lanes, ids, keys, out.owner);
+    }
 }
 
-/// For a run of points that mostly fits in `stride` vectors. It tests them even if the run is
-/// empty, since an idle vector costs less than a wrong guess about the run's length.
+/// For a run of points. It tests one vector even of an empty run, since that costs less than a
+/// wrong guess.
 KERNEL void collect_short_run(const probe *query, const columns *items, size_t at, size_t end,
-                              int stride, cb_sink *sink, uint32_t owner, int dims)
+                              outlet out, int dims)
 {
-    do {
-        UNROLLED_FOR (int vector = 0; vector < stride; vector++, at += LANES)
-            collect_vector(query, POINT, items, at,
-                           m_first((uint32_t)(vector && at > end ? 0 : end - at)), sink, owner,
-                           dims);
-    } while (UNLIKELY(at < end));
+    do
+        collect_vector(query, POINT, items, at, m_first((uint32_t)(end - at)), out, dims);
+    while ((at += LANES) < end);
 }
 
 /// For all slots from `first` on, of columns that are padded with holes. It reads aligned vectors.
 KERNEL void collect_to_end(const probe *query, probe_kind kind, const columns *items, size_t first,
-                           size_t end, cb_sink *sink, uint32_t owner, int dims)
+                           size_t end, outlet out, int dims)
 {
     size_t at = first - first % LANES;
     vmask all = m_first(LANES), lanes = m_except(all, m_first((uint32_t)(first % LANES)));
+    // Even an asker with many hits seldom has more than a vector of them in two.
+    for (; SIMD_JOINS && out.in_twos && at + LANES < end; at += 2 * LANES, lanes = all) {
+        held_ids held = {u_set(0), 0};
+        collect_vector(query, kind, items, at, lanes, (outlet){.held = &held, .first = true}, dims);
+        collect_vector(query, kind, items, at + LANES, all, (outlet){.held = &held}, dims);
+        if (!append_held(out.sink, &held, out.owner))
+            break;
+    }
     for (; at < end; at += LANES, lanes = all)
-        collect_vector(query, kind, items, at, lanes, sink, owner, dims);
+        collect_vector(query, kind, items, at, lanes, out, dims);
 }
 
 /// Turns the squared distances that a sink holds from `first` on into distances.
@@ -149,38 +195,42 @@ static void init_shortlist(shortlist *list, const layout *form)
     name_columns(&list->near, &copied);
 }
 
-/// Sets `done` if the list overflows.
-KERNEL void shortlist_run(probe *query, uint32_t first, uint32_t end, bool sized, int dims)
+/// Sets `done` if the list overflows. Unless `general`, the items are points with no tags, and the
+/// askers have no radius.
+KERNEL void shortlist_run(probe *query, size_t first, size_t end, bool general, int dims)
 {
     shortlist *list = (shortlist *)query;
-    const columns *items = query->items;
-    uint32_t count = list->count;
-    for (uint32_t at = first; at < end && count <= SHORTLIST_SIZE; at += LANES) {
-        vshape shapes = load_shapes(items, at, sized, dims), own = probe_shape(query, true, dims);
-        vreal keys = squared_distance(&shapes, &own, true, is_round(query), dims);
-        vmask lanes = m_and(m_first(end - at), v_le(keys, v_set(query->limit)));
-        if (query->filter.strict)
-            lanes = passes_strict(&query->filter, items, at, lanes);
+    const columns items = *query->items;
+    const vshape own = probe_shape(query, true, dims);
+    const vreal limit = v_set(query->limit);
+    uint32_t *ids = list->near.id;
+    size_t count = list->count;
+    for (size_t at = first; at < end && count <= SHORTLIST_SIZE; at += LANES) {
+        vshape shapes = load_shapes(&items, at, general, dims);
+        vreal keys = squared_distance(&shapes, &own, true, general && is_round(query), dims);
+        vmask lanes = m_and(m_first((uint32_t)(end - at)), v_le(keys, limit));
+        if (general && query->filter.strict)
+            lanes = passes_strict(&query->filter, &items, at, lanes);
         EACH_AXIS (axis, dims) {
             v_store(list->reals[axis] + count, v_pack(lanes, shapes.low[axis]));
-            if (sized && items->boxes)
+            if (general && items.boxes)
                 v_store(list->reals[dims + axis] + count, v_pack(lanes, shapes.high[axis]));
         }
-        if (sized && items->radius)
+        u_store(ids + count, u_pack(lanes, u_load(items.id + at)));
+        if (general && items.radius)
             v_store(list->reals[dims] + count, v_pack(lanes, shapes.radius));
-        u_store(list->near.id + count, u_pack(lanes, u_load(items->id + at)));
-        if (items->layers)
-            u_store(list->near.layers + count, u_pack(lanes, u_load(items->layers + at)));
-        if (items->meets)
-            u_store(list->near.meets + count, u_pack(lanes, u_load(items->meets + at)));
+        if (general && items.layers)
+            u_store(list->near.layers + count, u_pack(lanes, u_load(items.layers + at)));
+        if (general && items.meets)
+            u_store(list->near.meets + count, u_pack(lanes, u_load(items.meets + at)));
         count += m_count(lanes);
     }
     query->done = count > SHORTLIST_SIZE;
-    list->count = MIN(count, SHORTLIST_SIZE + 1);
+    list->count = (uint32_t)MIN(count, SHORTLIST_SIZE + 1);
 }
 
 DEFINE_VISITORS(shortlist_points, shortlist_run, false);
-DEFINE_VISITORS(shortlist_sized, shortlist_run, true);
+DEFINE_VISITORS(shortlist_any, shortlist_run, true);
 
 static void abandon_shortlist(probe *query)
 {

@@ -32,7 +32,8 @@ KERNEL bool collect_few_rows(const part *whole, const probe *query, real reach, 
         do {
             if (UNLIKELY(key > last_key))
                 return false;
-            collect_short_run(query, &items, starts[key], starts[key + width], 1, sink, 0, dims);
+            collect_short_run(query, &items, starts[key], starts[key + width],
+                              (outlet){.sink = sink}, dims);
             key = (key + row_stride) & mask;
         } while (--row);
         sheet_key = (sheet_key + cells->strides[2]) & mask;

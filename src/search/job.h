@@ -15,11 +15,15 @@ typedef struct batch_job {
     bool dry_run; ///< Leaves the spans alone.
 } batch_job;
 
+KERNEL cb_span span_since(uint64_t start, const cb_sink *sink)
+{
+    return (cb_span){(uint32_t)start, (uint32_t)(sink->used - start)};
+}
+
 KERNEL void end_row(const batch_job *job, uint32_t row, uint64_t start, const cb_sink *sink)
 {
     if (job->spans && !job->dry_run)
-        job->spans[row - job->first_row] =
-            (cb_span){(uint32_t)start, (uint32_t)(sink->used - start)};
+        job->spans[row - job->first_row] = span_since(start, sink);
 }
 
 /// Rows lie all over the result, so their spans are fetched ahead of time.
@@ -43,6 +47,36 @@ KERNEL bool take_asker(const batch_job *job, const columns *askers, uint32_t slo
     return wanted->own_layers & wanted->layers &&
            !(job->own && wanted->has_other && wanted->self == wanted->other);
 }
+
+/// What a hot loop is compiled for. Anything else takes the general loop, which decides as it goes.
+typedef enum join_mode { PLAIN_ROWS, PLAIN_PAIRS, GENERAL } join_mode;
+
+static join_mode mode_of(const batch_job *job, const cb_sink *sink)
+{
+    if (job->wanted.strict || sink->distances || !job->own)
+        return GENERAL;
+    return job->spans ? PLAIN_ROWS : PLAIN_PAIRS;
+}
+
+/// A loop's own copies of the job and the sink, with what the mode settles made constant.
+KERNEL void specialize(batch_job *job, cb_sink *sink, join_mode mode)
+{
+    job->dry_run = false;
+    if (mode == GENERAL)
+        return;
+    job->wanted.strict = false;
+    job->own = true;
+    sink->distances = NULL;
+    if (mode == PLAIN_ROWS)
+        sink->owners = NULL;
+    else
+        job->spans = NULL;
+}
+
+#define WITH_MODE(mode, dims, kernel, ...)                                                         \
+    ((mode) == PLAIN_ROWS    ? WITH_DIMS(dims, kernel, __VA_ARGS__, PLAIN_ROWS)                    \
+     : (mode) == PLAIN_PAIRS ? WITH_DIMS(dims, kernel, __VA_ARGS__, PLAIN_PAIRS)                   \
+                             : WITH_DIMS(dims, kernel, __VA_ARGS__, GENERAL))
 
 static void begin_heap(const batch_job *job, uint32_t worker, ranking *best)
 {

@@ -119,11 +119,6 @@ KERNEL void u_store(uint32_t *to, vuint a) { _mm256_storeu_si256((void *)to, a);
 KERNEL vuint u_truncate(vreal a) { return _mm256_cvttps_epi32(a); }
 KERNEL vuint u_floor(vreal a) { return u_truncate(V(floor)(a)); }
 
-#define SIMD_PICKS 1
-KERNEL vreal pick_from(vreal first, vreal second, vuint places) { return V(blendv)(V(permutevar8x32)(first, places), V(permutevar8x32)(second, places), as_real(_mm256_slli_epi32(places, 28))); }
-KERNEL vreal v_pick(const real *window, vuint places) { return pick_from(v_load(window), v_load(window + LANES), places); }
-KERNEL vuint u_pick(const uint32_t *window, vuint places) { return as_uint(pick_from(as_real(u_load(window)), as_real(u_load(window + LANES)), places)); }
-KERNEL vuint u_gather(const uint32_t *table, vuint places) { return _mm256_i32gather_epi32((const int *)table, places, 4); }
 
 #else
 

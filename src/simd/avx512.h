@@ -74,6 +74,8 @@ KERNEL vmask u_ne(vuint a, vuint b) { return UINT_OP(cmpneq_epi32_mask)(a, b); }
 KERNEL vmask u_overlap(vuint a, vuint b) { return UINT_OP(test_epi32_mask)(a, b); }
 KERNEL vuint u_select(vmask m, vuint yes, vuint no) { return UINT_OP(mask_blend_epi32)(m, no, yes); }
 KERNEL vuint u_pack(vmask m, vuint a) { return UINT_OP(mask_compress_epi32)(a, m, a); }
+#define SIMD_JOINS 1
+KERNEL vuint u_join(vuint a, uint32_t count, vuint b) { return UINT_OP(mask_expand_epi32)(a, (vmask)(UINT32_MAX << (count & 31)), b); }
 KERNEL vuint u_last(vuint a) { return UINT_OP(permutexvar_epi32)(u_set(LANES - 1), a); }
 
 KERNEL vmask m_first(uint32_t count) { return u_lt(LANE_NUMBERS, u_set(count)); }
@@ -85,11 +87,18 @@ KERNEL vmask m_except(vmask a, vmask b) { return a & (vmask)~b; }
 KERNEL uint32_t m_bits(vmask m)
 {
 #if defined(__GNUC__) && !defined(__clang__)
-    // GCC 12 can spill a widened mask as one or two bytes and read four back. This keeps the
-    // comparison and the widening apart.
-    __asm__("" : "+k"(m));
+    // GCC 12 can spill a widened mask as one or two bytes and read four back, so it is not left
+    // to do the widening.
+    uint32_t bits;
+#if LANES == 16
+    __asm__("kmovw %1, %0" : "=r"(bits) : "k"(m));
+#else
+    __asm__("kmovb %1, %0" : "=r"(bits) : "k"(m));
 #endif
+    return bits;
+#else
     return m;
+#endif
 }
 
 KERNEL uint32_t m_count(vmask m)

@@ -8,6 +8,8 @@
 // A back end that has quick ways to do them may also define SIMD_PICKS as 1, and these:
 //   v_pick(window, places), u_pick(window, places)   window[place % (2 * LANES)] in each lane
 //   u_gather(table, places)                          table[place], for places below 2^31
+// or SIMD_JOINS as 1, and this:
+//   u_join(a, count, b)                              the first `count` lanes of a, and then b
 
 #define LANES 1
 

@@ -63,7 +63,8 @@ static bool should_rebuild(const editing *job)
         return whole->options->max_depth && job->survey.valid &&
                !root_holds(&whole->tree.now, &job->survey.centers);
     if (whole->structure == CLOSEBY_SCAN)
-        return !requested_structure(whole->options) && items > MAX_SCANNED_ITEMS;
+        return !requested_structure(whole->options) &&
+               items > most_scanned(form->dims, !holds_points(whole), whole->purpose);
     return items > 2 * (uint64_t)whole->planned_items + 8 || whole->strain > MAX_COMPANY * items;
 }
 

@@ -2,7 +2,7 @@
 // square root of their number has enough pairs in one cell to tell how crowded cells would be.
 
 enum {
-    MAX_SCANNED_ITEMS = 40,
+
     /// With more company than this, a grid is as slow as a tree, or its hint is far too large.
     MAX_COMPANY = 48
 };
@@ -217,6 +217,12 @@ static uint32_t requested_structure(const closeby_options *options)
     return tuned && options->structure == CLOSEBY_AUTO ? CLOSEBY_TREE : CLOSEBY_AUTO;
 }
 
+/// The measured count up to which a scan beats building anything.
+static uint32_t most_scanned(int dims, bool sized, cb_purpose purpose)
+{
+    return sized ? 224 : dims == 3 && purpose.within ? 192 : 80;
+}
+
 static plan make_plan(const source *from, const stock *all, cb_purpose purpose)
 {
     const closeby_options *options = &from->index->options;
@@ -227,7 +233,7 @@ static plan make_plan(const source *from, const stock *all, cb_purpose purpose)
                                                        : 1,
                    .stretch = {1, 1, 1}};
     const char *asked = "the options ask for it";
-    if (!requested && count <= MAX_SCANNED_ITEMS)
+    if (!requested && count <= most_scanned(from->dims, sized, purpose))
         return choose(chosen, CLOSEBY_SCAN, "there are so few items that a scan is quickest");
     if (requested == CLOSEBY_SCAN || !count || (requested == CLOSEBY_TREE && !from->items->boxes))
         return choose(chosen, requested, asked);
