@@ -139,7 +139,7 @@ typedef struct closeby_options {
     double radius;        ///< The usual search distance: a hint, never a limit.
     uint32_t precision;   ///< A closeby_precision.
     uint32_t threads;     ///< Workers for builds and batches. Above 1 with no executor: own pool.
-    double cell_size;     ///< Grid: the default is `radius`, or else follows the items' spacing.
+    double cell_size;     ///< Grid: the default follows `radius`, or else the items' spacing.
     uint32_t capacity;    ///< Tree: a cell that holds more splits.
     uint32_t max_depth;   ///< Tree: the root has depth 0. Default: until positions are the same.
     double min_cell_size; ///< Tree: no cell gets smaller.
@@ -282,7 +282,7 @@ typedef struct closeby_stats {
     uint32_t largest_cell;
     uint32_t depth;
     uint64_t splits, merges; ///< Made by updates since the latest closeby_set_*.
-    uint64_t bytes;          ///< All memory held, scratch included.
+    uint64_t bytes;          ///< All memory held, scratch included, but not a pool's.
     double cell_size;        ///< Of a grid.
     uint32_t capacity;       ///< Of a tree.
     uint32_t threads;
@@ -423,7 +423,7 @@ CLOSEBY_API const double *closeby_result_distances64(const closeby_result *resul
 
 /// A whole result at once, for loops and bindings. Row first_row + i has spans[2*i + 1] entries
 /// from position spans[2*i] of `ids` and the distances. For pairs, `row_count` is 0, and `ids`
-/// holds two for each distance.
+/// holds two for each distance. Where rows lie, and what lies between them, is not repeatable.
 typedef struct closeby_view {
     const uint32_t *spans;
     const uint32_t *ids;

@@ -124,11 +124,12 @@ static closeby_status try_batch(const closeby_index *index, cb_batch *batch, con
                         (uint64_t)result->row_count * sizeof(cb_span), 0))
             return CLOSEBY_ERROR_MEMORY;
     }
-    // A mirror lists hits in another order, so it serves only hits that have an order of their own.
-    bool ordered = batch->most && !(kind == CB_RAY && batch->query.flags & CLOSEBY_ANY_HIT);
-    return ordered && !batch->query.trace && index->engine->needs_tree(index, batch)
-               ? ask_mirror(index, batch, result)
-               : index->engine->batch(index, batch, result);
+    // A trace describes the index, and which hit is any hit follows its order.
+    bool may_mirror =
+        !batch->query.trace && !(kind == CB_RAY && batch->query.flags & CLOSEBY_ANY_HIT);
+    if (may_mirror && index->engine->needs_tree(index, batch))
+        return ask_mirror(index, batch, result);
+    return index->engine->batch(index, batch, result);
 }
 
 static closeby_status run_batch(const closeby_index *index, cb_batch *batch, cb_form form,

@@ -20,7 +20,8 @@ typedef struct filling {
     piece *pieces;
     uint32_t piece_count;
     uint32_t step; ///< Counting: every step-th piece is taken.
-    uint64_t next, counted;
+    uint64_t counted;
+    cb_shares shares;
     struct region {
         uint64_t used, end;
     } regions[CLOSEBY_MAX_THREADS];
@@ -37,8 +38,8 @@ static void answer_piece(const filling *fill, uint64_t number, uint32_t worker, 
 static void count_pieces(void *job, uint32_t worker)
 {
     filling *fill = job;
-    uint64_t number;
-    while ((number = ATOMIC_ADD(&fill->next, fill->step)) < fill->piece_count) {
+    for (uint32_t turn = 0, number; cb_take_piece(&fill->shares, worker, &turn, &number);) {
+        number = number * fill->step + fill->step / 2;
         cb_sink sink = {0};
         answer_piece(fill, number, worker, &sink);
         fill->pieces[number].count = sink.used;
@@ -58,7 +59,7 @@ static uint64_t count_hits(filling *fill, uint32_t step)
 {
     forget_pieces(fill);
     fill->step = step;
-    fill->next = step / 2;
+    cb_share_out(&fill->shares, fill->piece_count / step, fill->work->workers.count);
     fill->counted = 0;
     cb_run(&fill->work->workers, count_pieces, fill);
     return fill->counted;
@@ -69,8 +70,8 @@ static void store_pieces(void *job, uint32_t worker)
     filling *fill = job;
     const closeby_result *result = fill->result;
     struct region *region = &fill->regions[worker];
-    uint64_t number;
-    while (region->end && (number = ATOMIC_ADD(&fill->next, 1)) < fill->piece_count) {
+    for (uint32_t turn = 0, number;
+         region->end && cb_take_piece(&fill->shares, worker, &turn, &number);) {
         if (fill->pieces[number].count != UNANSWERED)
             continue;
         cb_sink sink = {result->ids.data, result->form == CB_ROWS ? NULL : result->owners.data,
@@ -96,7 +97,7 @@ static bool store_hits(filling *fill, const cb_workers *workers)
         fill->regions[worker] = (struct region){worker * share, (worker + 1) * share - OVERHANG};
     forget_pieces(fill);
     for (;;) {
-        fill->next = 0;
+        cb_share_out(&fill->shares, fill->piece_count, workers->count);
         cb_run(workers, store_pieces, fill);
         uint64_t total = 0, extent = 0;
         uint32_t number = 0;

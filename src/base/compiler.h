@@ -109,8 +109,8 @@ KERNEL int HIGHEST_BIT(uint64_t bits)
 #define BEGIN_TARGET(features)
 #define END_TARGET
 #endif
-#define AVX2_FEATURES "avx2,popcnt,bmi,bmi2"
-#define AVX512_FEATURES "avx2,popcnt,bmi,bmi2,avx512f,avx512vl,avx512dq,avx512bw"
+#define AVX2_FEATURES "avx2,popcnt,bmi,bmi2,prfchw"
+#define AVX512_FEATURES "avx2,popcnt,bmi,bmi2,prfchw,avx512f,avx512vl,avx512dq,avx512bw"
 
 /// For prefetching, which may be aimed anywhere.
 #define ADDRESS_PAST(base, bytes)                                                                  \

@@ -74,7 +74,7 @@ struct cb_engine {
     closeby_status (*set)(closeby_index *index, const cb_input *input, cb_purpose purpose);
     /// Applies an update that `roster` and `edited_rows` already show. A removal has a count alone.
     closeby_status (*edit)(closeby_index *index, cb_edit edit, const cb_input *input);
-    /// Whether a batch that keeps hits by key would be worth a tree of the same items.
+    /// Whether a batch would be worth a tree of the same items.
     bool (*needs_tree)(const closeby_index *index, const cb_batch *batch);
     /// Builds `mirror` from the items of `index`, whose roster it then shares.
     closeby_status (*mirror)(closeby_index *mirror, const closeby_index *index);

@@ -18,7 +18,7 @@ static void *libc_allocate(void *context, size_t size)
     (void)context;
     char *block = malloc(size);
 #ifdef MADV_HUGEPAGE
-    // Large frames read and write all over their arrays, and small pages cost them a fifth.
+    // With small pages, the first frame of a large index is mostly page faults.
     const size_t page = 4096, huge_page = 2 << 20;
     size_t skip = -(uintptr_t)block & (page - 1);
     if (block && size >= huge_page + page)

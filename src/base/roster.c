@@ -94,6 +94,7 @@ void cb_roster_free(cb_roster *roster, cb_heap *heap)
     cb_buffer_free(heap, &roster->present);
     cb_buffer_free(heap, &roster->ids);
     cb_buffer_free(heap, &roster->table);
+    cb_buffer_free(heap, &roster->old_table);
     cb_buffer_free(heap, &roster->free_rows);
 }
 
@@ -111,7 +112,7 @@ static bool grow_table(cb_roster *roster, cb_heap *heap, uint32_t size)
 {
     cb_roster old = *roster;
     if (old.table_size)
-        roster->table = (cb_buffer){0};
+        cb_buffer_swap(&roster->table, &roster->old_table);
     if (!clear_table(roster, heap, size)) {
         *roster = old;
         return false;
@@ -122,7 +123,7 @@ static bool grow_table(cb_roster *roster, cb_heap *heap, uint32_t size)
         for (uint32_t at = 0; at < old.table_size; at++)
             if (rows[at] != CB_NO_ROW)
                 enter(roster, rows[at], ids[rows[at]]);
-        cb_buffer_free(heap, &old.table);
+
     } else {
         for (uint32_t row = 0; row < old.rows; row++)
             if (cb_roster_find(&old, old.first_id + row) != CB_NO_ROW)

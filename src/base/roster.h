@@ -17,6 +17,7 @@ typedef struct cb_roster {
     cb_buffer present;   ///< Without a table, and with fewer items than rows: a byte for each row.
     cb_buffer ids;       ///< With a table: the id of each row.
     cb_buffer table;     ///< Rows, by linear probing.
+    cb_buffer old_table; ///< Kept from the latest growth, for the next.
     cb_buffer free_rows; ///< A stack.
 } cb_roster;
 

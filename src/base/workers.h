@@ -20,6 +20,21 @@ static inline cb_workers cb_workers_for(const cb_workers *all, uint64_t work, ui
     return (cb_workers){all->executor, (uint32_t)MAX(useful, 1)};
 }
 
+/// Numbered pieces of work. Each worker takes those of its own share first, so that it meets the
+/// data it left in its cache the pass before, and then helps with the other shares.
+typedef struct cb_shares {
+    uint32_t pieces, workers;
+    struct {
+        uint64_t taken;
+        char own_cache_line[56];
+    } shares[CLOSEBY_MAX_THREADS];
+} cb_shares;
+
+void cb_share_out(cb_shares *shares, uint32_t pieces, uint32_t workers);
+
+/// Returns false when none is left. `*turn` starts at 0.
+bool cb_take_piece(cb_shares *shares, uint32_t worker, uint32_t *turn, uint32_t *piece);
+
 /// Calls the task once for each worker.
 void cb_run(const cb_workers *workers, closeby_task *task, void *job);
 

@@ -69,12 +69,13 @@ KERNEL uint32_t order_list(hit_list *list, uint32_t most)
     if (most == 1) {
         tied = (list->order[0] = least_entry(list)) == UINT8_MAX;
     } else {
-        memset(list->order, UINT8_MAX, MAX_LISTED + 16);
+        memset(list->order, UINT8_MAX, sizeof list->order);
         if (LANES >= 8 && count <= LANES)
             rank_entries(list, LANES, false);
         else
             rank_entries(list, (count + 3) & ~3u, false);
         // A tie leaves the rank after it empty.
+        most = MIN(most, MAX_RANKED);
         for (uint32_t rank = 1; rank <= most; rank++)
             tied |= (list->order[rank] == UINT8_MAX) & (rank < count);
     }

@@ -121,15 +121,19 @@ KERNEL void add_pushes(push_tile *pushes, size_t first, size_t end, bool sized, 
 }
 
 /// For a tile with no filter, whose sums are far from a flush.
-KERNEL void add_window_pushes(push_tile *pushes, window runs, bool sized, int dims)
+KERNEL void add_window_pushes(push_tile *pushes, const window *windows, uint32_t count, bool sized,
+                              int dims)
 {
     const columns items = *pushes->tile.probe.items;
     push_sums sums = load_sums(pushes);
-    for (int step = 0; step < FIRST_WINDOW_STEPS || m_any(u_lt(runs.next, runs.end)); step++) {
-        vshape other = pick_shapes(&items, &runs, sized, dims);
-        add_push(&sums, &other, u_pick(items.id + runs.base, runs.next), u_lt(runs.next, runs.end),
-                 sized, dims);
-        runs.next = u_add(runs.next, u_set(1));
+    for (uint32_t at = 0; at < count; at++) {
+        window runs = windows[at];
+        for (int step = 0; step < FIRST_WINDOW_STEPS || m_any(u_lt(runs.next, runs.end)); step++) {
+            vshape other = pick_shapes(&items, &runs, sized, dims);
+            add_push(&sums, &other, u_pick(items.id + runs.base, runs.next),
+                     u_lt(runs.next, runs.end), sized, dims);
+            runs.next = u_add(runs.next, u_set(1));
+        }
     }
     store_sums(pushes, &sums, dims);
 }

@@ -8,6 +8,7 @@ typedef struct ranking {
     uint32_t most; ///< At least 1.
     uint32_t count;
     bool any_will_do;
+    bool in_heap;  ///< Many hits start in the list too, while there are only a few.
     bool in_order; ///< Of the list.
     hit_list list; ///< Its count is set only while it is ranked.
 } ranking;
@@ -81,6 +82,22 @@ KERNEL void settle_list(ranking *best, probe_kind kind)
     tighten(best, kind, best->list.keys[best->most - 1], best->list.ids[best->most - 1]);
 }
 
+KERNEL void tighten_to_heap(ranking *best, probe_kind kind)
+{
+    if (best->count == best->most)
+        tighten(best, kind, (real)best->keys[0], best->ids[0]);
+}
+
+OUTLINE void move_to_heap(ranking *best, probe_kind kind)
+{
+    uint32_t listed = best->count;
+    best->count = 0;
+    best->in_heap = best->in_order = true;
+    for (uint32_t at = 0; at < listed; at++)
+        offer_to_heap(best, best->list.keys[at], best->list.ids[at]);
+    tighten_to_heap(best, kind);
+}
+
 KERNEL void keep_first(ranking *best, probe_kind kind, vmask lanes, vreal keys, const uint32_t *ids)
 {
     real least = v_least(v_select(lanes, keys, v_set(REAL_INFINITY)));
@@ -106,20 +123,22 @@ KERNEL void rank_run(probe *query, uint32_t first, uint32_t end, probe_kind kind
         if (best->most == 1) {
             if (m_bits(lanes))
                 keep_first(best, kind, lanes, keys, ids + at);
-        } else if (best->most <= MAX_LISTED) {
+        } else if (!best->in_heap) {
             v_store(best->list.keys + best->count, v_pack(lanes, keys));
             u_store(best->list.ids + best->count, u_pack(lanes, id));
             best->count += m_count(lanes);
-            best->in_order &= !m_bits(lanes);
-            if (best->count >= best->most + LANES)
+            best->in_order &= !m_any(lanes);
+            if (best->most > MAX_LISTED &&
+                best->count >= MIN(best->most, MAX_LISTED + MAX_LISTED / 2))
+                move_to_heap(best, kind);
+            else if (best->count >= best->most + LANES)
                 settle_list(best, kind);
-        } else if (m_bits(lanes)) {
+        } else if (m_any(lanes)) {
             real each[LANES];
             v_store(each, keys);
             for (uint32_t rest = m_bits(lanes); rest; rest &= rest - 1)
                 offer_to_heap(best, each[LOWEST_BIT(rest)], ids[at + LOWEST_BIT(rest)]);
-            if (best->count == best->most)
-                tighten(best, kind, (real)best->keys[0], best->ids[0]);
+            tighten_to_heap(best, kind);
         }
     }
     // After each run the limit is the same on every instruction set, and so is the walk.
@@ -138,6 +157,7 @@ static void restart_ranking(probe *query)
     ranking *best = (ranking *)query;
     best->count = 0;
     best->in_order = true;
+    best->in_heap = false;
 }
 
 KERNEL void begin_ranking(ranking *best, probe_kind kind, int dims)
@@ -154,12 +174,15 @@ static void finish_ranking(ranking *best, bool squared)
 {
     uint32_t *ids = best->ids;
     double *keys = best->keys;
-    if (best->most <= MAX_LISTED) {
+    if (!best->in_heap) {
+        hit_list *list = &best->list;
+        list->count = best->count;
         if (!best->in_order)
-            sort_list(best);
-        for (uint32_t at = 0; at < best->count; at++) {
-            ids[at] = best->list.ids[at];
-            keys[at] = squared ? real_sqrt(best->list.keys[at]) : best->list.keys[at];
+            best->count = order_list(list, best->most);
+        for (uint32_t rank = 0; rank < best->count; rank++) {
+            uint32_t at = best->in_order ? rank : list->order[rank];
+            ids[rank] = list->ids[at];
+            keys[rank] = squared ? real_sqrt(list->keys[at]) : list->keys[at];
         }
         return;
     }

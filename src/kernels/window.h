@@ -17,15 +17,13 @@ typedef struct window {
     vuint next, end;
 } window;
 
-/// Looks up the runs of `width` keys, in a table of starts. Returns false if they do not all lie in
-/// the window that begins with the run of `first_key`.
-KERNEL bool open_window(window *runs, const uint32_t *starts, uint32_t first_key, vuint keys,
-                        uint32_t width)
+/// Looks up the runs of `width` keys, in a table of starts. They must all lie in the window that
+/// begins with the run of `first_key`.
+KERNEL window open_window(const uint32_t *starts, uint32_t first_key, vuint keys, uint32_t width)
 {
-    runs->base = starts[first_key];
-    runs->next = u_sub(u_gather(starts, keys), u_set((uint32_t)runs->base));
-    runs->end = u_sub(u_gather(starts + width, keys), u_set((uint32_t)runs->base));
-    return !m_any(m_or(u_lt(u_set(2 * LANES), runs->next), u_lt(u_set(2 * LANES), runs->end)));
+    vuint base = u_set(starts[first_key]);
+    return (window){starts[first_key], u_sub(u_gather(starts, keys), base),
+                    u_sub(u_gather(starts + width, keys), base)};
 }
 
 KERNEL vshape pick_shapes(const columns *items, const window *runs, bool spheres, int dims)

@@ -137,23 +137,31 @@ static bool is_lonely(const closeby_index *index, const cb_batch *batch, uint32_
         return false;
     batch_job job = {.index = index,
                      .limit = nearest_limit(&batch->query),
-                     .most = MIN(batch->most + 1, MAX_LISTED),
+                     .most = batch->most + 1,
                      .dims = index->dims};
     filter wanted = filter_from(&batch->query);
     return !ask_quickly(&job, &(cb_question){.low = center}, &wanted, &(cb_sink){0});
 }
 
-/// A hashed grid knows nothing of its empty space, so a search that goes far may cost it a scan.
+/// A hashed grid knows nothing of its empty space, and no grid knows where a layer lies, so a
+/// search that goes far may cost it a scan.
 static bool engine_needs_tree(const closeby_index *index, const cb_batch *batch)
 {
     enum { SCANS_WORTH_A_BUILD = 256 };
     const part *whole = part_of(index);
+    const grid *cells = &whole->grid;
     uint32_t rows = batch->query.row_count, askers = batch->askers ? whole->stock.slots : rows;
-    if (whole->structure != CLOSEBY_GRID || !whole->grid.hashed ||
-        requested_structure(&index->options) || rows < SCANS_WORTH_A_BUILD)
+    if (whole->structure != CLOSEBY_GRID || requested_structure(&index->options))
         return false;
-    if (batch->first.kind == CB_RAY || !holds_points(whole))
-        return rows > whole->stock.entries / 16;
+    // This decides the order of pairs, so it must be the same for every range of rows.
+    if (!batch->most) {
+        return batch->askers == index && cells->hashed &&
+               batch->first.radius > 4 * cells->cell_size;
+    }
+    if (!(cells->hashed || batch->query.layers) || rows < SCANS_WORTH_A_BUILD)
+        return false;
+    if (batch->first.kind == CB_RAY || !holds_points(whole) || batch->most >= MAX_LISTED)
+        return (cells->hashed || batch->first.kind != CB_RAY) && rows > whole->stock.entries / 16;
     uint32_t samples = (uint32_t)sqrt(askers), lonely = 0;
     for (uint32_t turn = 0; turn < samples; turn++)
         lonely += is_lonely(index, batch, (uint32_t)((uint64_t)askers * turn / samples));
@@ -230,11 +238,7 @@ static closeby_status engine_batch(const closeby_index *index, const cb_batch *b
     if (result->stored && work.expected > work.max_entries)
         return CLOSEBY_ERROR_TOO_LARGE;
 
-    uint64_t cost =
-        (uint64_t)query->row_count * (whole->structure == CLOSEBY_SCAN ? 1 + findable / 64
-                                      : job.most                       ? 4
-                                                                       : 1);
-    work.workers = cb_workers_for(&index->workers, cost, 1 << 12);
+    work.workers = workers_for_queries(index, query->row_count, job.most || !job.askers ? 4 : 1);
     uint64_t heap_size =
         ((uint64_t)job.most * (sizeof(double) + sizeof(uint32_t)) + 127) / 128 * 128;
     if (job.most && !cb_reserve(&result->heap, &result->scratch, work.workers.count * heap_size, 0))

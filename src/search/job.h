@@ -29,7 +29,7 @@ KERNEL void end_row(const batch_job *job, uint32_t row, uint64_t start, const cb
 /// Rows lie all over the result, so their spans are fetched ahead of time.
 KERNEL void prefetch_span(const batch_job *job, const uint32_t *rows, size_t slot)
 {
-    PREFETCH_TO_WRITE(ADDRESS_PAST(job->spans, rows[slot + 16] * sizeof(cb_span)));
+    PREFETCH_TO_WRITE(ADDRESS_PAST(job->spans, rows[slot + 48] * sizeof(cb_span)));
 }
 
 /// Sets a filter to that of the item in a slot. Returns false if the item asks nothing.

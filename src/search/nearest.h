@@ -204,15 +204,16 @@ static void nearest_of_items(void *context, uint32_t first, uint32_t end, uint32
 {
     const batch_job *job = context;
     const part *whole = job->askers;
-    if (is_plain_grid(job->index) && job->most <= MAX_LISTED && !job->batch->query.trace &&
-        job->most <= MAX_LANE_NEAREST(job->dims) && LANES > 1)
-        WITH_DIMS(job->dims, nearest_in_rows, job, first, end, worker, sink);
-    else if (is_plain_grid(job->index) && job->most <= MAX_LISTED && !job->batch->query.trace)
-        WITH_DIMS(job->dims, nearest_in_grid, job, first, end, worker, sink);
-    else if (job->most > MAX_TILE_NEAREST || job->batch->query.trace || job->index->still ||
-             is_cut_in_pieces(whole) || whole->structure == CLOSEBY_GRID ||
-             job->row_count < whole->stock.entries / 4 || LANES == 1)
-        rank_one_by_one(job, first, end, worker, sink);
-    else
+    bool plain = !job->batch->query.trace && !job->index->still && !is_cut_in_pieces(whole);
+    // A tile marks its empty places with the next key past the limit, which must not be a denormal.
+    bool tiles = plain && LANES > 1 && job->most <= MAX_TILE_NEAREST &&
+                 job->limit >= REAL_SMALLEST && job->row_count >= whole->stock.entries / 4;
+    if (tiles && whole->structure != CLOSEBY_GRID)
         WITH_DIMS(job->dims, nearest_in_tiles, job, first, end, sink);
+    else if (!plain || !is_plain_grid(job->index) || job->most > MAX_LISTED)
+        rank_one_by_one(job, first, end, worker, sink);
+    else if (tiles && job->most <= MAX_LANE_NEAREST(job->dims))
+        WITH_DIMS(job->dims, nearest_in_rows, job, first, end, worker, sink);
+    else
+        WITH_DIMS(job->dims, nearest_in_grid, job, first, end, worker, sink);
 }

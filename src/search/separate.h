@@ -1,15 +1,14 @@
 // Separation: finding each tile's neighbours, and adding up their pushes.
 
-/// Loads the next tile from a slot, and returns its end.
-KERNEL uint32_t begin_push_tile(const part *whole, push_tile *pushes, uint32_t first, uint32_t end,
-                                vmask *lanes, int dims)
+/// Loads the tile from a slot on, and returns the lanes that hold an item.
+KERNEL vmask begin_push_tile(const part *whole, push_tile *pushes, uint32_t first, uint32_t end,
+                             int dims)
 {
-    end = MIN(end, first + LANES);
-    *lanes = load_tile(&pushes->tile, items_of(whole), first, end, dims);
+
     clear_pushes(&pushes->tile.probe);
     EACH_AXIS (axis, dims)
         pushes->heading[axis] = v_set(0);
-    return end;
+    return load_tile(&pushes->tile, items_of(whole), first, end, dims);
 }
 
 static void init_push_tile(const part *whole, push_tile *pushes, real spacing, uint32_t layers)
@@ -46,15 +45,18 @@ KERNEL bool push_from_next_cells(const part *whole, push_tile *pushes, vuint key
         offsets[row] = key - first;
     }
     prefetch_ahead(cells, items_of(whole), first + offsets[rows - 1], LANES, dims);
+    // Looking up all rows first lets the slow gathers overlap.
+    window runs[9];
+    uint32_t opened = 0;
     for (uint32_t row = 0; row < rows; row++) {
         const uint32_t key = first + offsets[row], *run = cells->starts + key;
-        window runs;
-        if (run[width] - run[0] <= 2 * LANES &&
-            open_window(&runs, cells->starts, key, u_add(keys, u_set(offsets[row])), 3))
-            add_window_pushes(pushes, runs, sized, dims);
-        else
+        if (run[width] - run[0] <= 2 * LANES) {
+            runs[opened++] = open_window(cells->starts, key, u_add(keys, u_set(offsets[row])), 3);
+        } else {
             offer_run(&pushes->tile.probe, run[0], run[width]);
+        }
     }
+    add_window_pushes(pushes, runs, opened, sized, dims);
     offer_oversize(cells, &pushes->tile.probe);
     return true;
 }
@@ -122,30 +124,33 @@ static void find_pushes(const part *whole, push_tile *pushes, uint32_t lanes, in
     WITH_DIMS(dims, add_all_pushes, whole, pushes, m_from_bits(lanes));
 }
 
-KERNEL void write_float(float *base, ptrdiff_t stride, size_t row, float value)
+/// The caller's vectors, with the default stride filled in.
+static closeby_vectors with_stride(closeby_vectors vectors)
 {
-    memcpy((char *)base + (ptrdiff_t)row * (stride ? stride : (ptrdiff_t)sizeof value), &value,
-           sizeof value);
+    vectors.stride = vectors.stride ? vectors.stride : (ptrdiff_t)sizeof(float);
+    return vectors;
 }
 
-KERNEL float *axis_of(const closeby_vectors *vectors, int axis)
+KERNEL void write_axis(const closeby_vectors *to, size_t row, int axis, float value)
 {
-    return axis == 0 ? vectors->x : axis == 1 ? vectors->y : vectors->z;
+    char *base = (char *)(axis == 0 ? to->x : axis == 1 ? to->y : to->z);
+    memcpy(base + (ptrdiff_t)row * to->stride, &value, sizeof value);
 }
 
 /// Writes each lane's vector to the row of its item.
-KERNEL void scatter_lanes(const closeby_vectors *to, const uint32_t *rows, vmask lanes,
+KERNEL void scatter_lanes(closeby_vectors to, const uint32_t *rows, vmask lanes,
                           const vreal *vectors, int dims)
 {
-    const closeby_vectors out = *to;
     real values[3][LANES];
     EACH_AXIS (axis, dims)
         v_store(values[axis], vectors[axis]);
-    for (uint32_t rest = m_bits(lanes); rest; rest &= rest - 1) {
-        uint32_t lane = LOWEST_BIT(rest);
-        PREFETCH_TO_WRITE(ADDRESS_PAST(out.x, rows[lane + 16] * (size_t)out.stride));
-        EACH_AXIS (axis, dims)
-            write_float(axis_of(&out, axis), out.stride, rows[lane], values[axis][lane]);
+    bool all = m_count(lanes) == LANES;
+    UNROLLED_FOR (size_t lane = 0; lane < LANES; lane++) {
+        PREFETCH_TO_WRITE(ADDRESS_PAST(to.x, rows[lane + 32] * (size_t)to.stride));
+        size_t row = rows[lane];
+        if (LIKELY(all) || m_bits(lanes) >> lane & 1)
+            EACH_AXIS (axis, dims)
+                write_axis(&to, row, axis, values[axis][lane]);
     }
 }
 
@@ -153,16 +158,15 @@ typedef struct separating {
     const part *whole;
     real spacing;
     uint32_t layers;
-    const closeby_vectors *pushes;
+    closeby_vectors pushes;
 } separating;
 
 KERNEL void separate_tiles(const separating *job, uint32_t first, uint32_t end, int dims)
 {
     push_tile pushes;
     init_push_tile(job->whole, &pushes, job->spacing, job->layers);
-    for (uint32_t slot = first, next; slot < end; slot = next) {
-        vmask lanes;
-        next = begin_push_tile(job->whole, &pushes, slot, end, &lanes, dims);
+    for (uint32_t slot = first; slot < end; slot += LANES) {
+        vmask lanes = begin_push_tile(job->whole, &pushes, slot, end, dims);
         if (!m_bits(lanes))
             continue;
         find_pushes(job->whole, &pushes, m_bits(lanes), dims);
@@ -184,19 +188,17 @@ static void separate_slots(void *context, uint32_t first, uint32_t end, uint32_t
 static void for_each_slot(const closeby_index *index, cb_range_task *task, void *job)
 {
     uint32_t slots = part_of(index)->stock.slots;
-    bool scan = part_of(index)->structure == CLOSEBY_SCAN;
-    cb_workers workers =
-        cb_workers_for(&index->workers, (uint64_t)slots * (scan ? 1 + slots / 32 : 1), 1 << 12);
-    cb_for(&workers, slots, scan ? 64 : 1024, task, job);
+    cb_workers workers = workers_for_queries(index, slots, 1);
+    cb_for(&workers, slots, part_of(index)->structure == CLOSEBY_SCAN ? 64 : 1024, task, job);
 }
 
 static void engine_separate(const closeby_index *index, double radius, uint32_t layers,
                             const closeby_vectors *pushes)
 {
+    separating job = {part_of(index), (real)radius, layers, with_stride(*pushes)};
     for (uint32_t row = 0; index->roster.items < index->roster.rows && row < index->roster.rows;
          row++)
         for (int axis = 0; axis < index->dims; axis++)
-            write_float(axis_of(pushes, axis), pushes->stride, row, 0);
-    for_each_slot(index, separate_slots,
-                  &(separating){part_of(index), (real)radius, layers, pushes});
+            write_axis(&job.pushes, row, axis, 0);
+    for_each_slot(index, separate_slots, &job);
 }

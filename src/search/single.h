@@ -61,8 +61,7 @@ static void collect_from(const closeby_index *index, collector *all, probe_kind 
 /// Takes a hybrid's moving part first: a grid may restart, which forgets all hits so far.
 KERNEL void rank_from(const closeby_index *index, ranking *best, probe_kind kind)
 {
-    best->count = 0;
-    best->in_order = true;
+    restart_ranking(&best->probe);
     for (; index && !best->probe.done; index = index->still) {
         probe_kind entered = enter_as(&best->probe, part_of(index), kind);
         begin_ranking(best, entered, index->dims);

@@ -14,7 +14,7 @@
 typedef struct stepping {
     const closeby_index *index;
     const cb_crowd *step;
-    closeby_vectors moves; ///< By row.
+    float *moves; ///< A vector for each row.
 } stepping;
 
 /// A value for each lane, from the row of its agent.
@@ -26,7 +26,7 @@ KERNEL vreal gather_lanes(const cb_column *column, const uint32_t *rows, vmask l
     real values[LANES] = {0};
     for (uint32_t rest = m_bits(lanes); rest; rest &= rest - 1) {
         uint32_t lane = LOWEST_BIT(rest);
-        PREFETCH(ADDRESS_PAST(floats.base, rows[lane + 16] * (size_t)floats.stride));
+        PREFETCH(ADDRESS_PAST(floats.base, rows[lane + 32] * (size_t)floats.stride));
         values[lane] = (real)cb_read_real(&floats, rows[lane]);
     }
     return v_load(values);
@@ -71,10 +71,11 @@ KERNEL void step_tiles(const stepping *job, uint32_t first, uint32_t end, int di
     const part *whole = part_of(job->index);
     push_tile pushes;
     init_push_tile(whole, &pushes, holds_points(whole) ? (real)crowd->radius.all : 0, 0);
-    for (uint32_t slot = first, next; slot < end; slot = next) {
+    float *out = job->moves;
+    const closeby_vectors by_row = {out, out + 1, out + 2, dims * (ptrdiff_t)sizeof *out};
+    for (uint32_t slot = first; slot < end; slot += LANES) {
         const uint32_t *rows = items_of(whole)->row + slot;
-        vmask lanes;
-        next = begin_push_tile(whole, &pushes, slot, end, &lanes, dims);
+        vmask lanes = begin_push_tile(whole, &pushes, slot, end, dims);
         if (!m_bits(lanes))
             continue;
         vreal longest = v_mul(gather_lanes(&step->speed, rows, lanes), v_set((real)step->seconds));
@@ -110,7 +111,13 @@ KERNEL void step_tiles(const stepping *job, uint32_t first, uint32_t end, int di
             EACH_AXIS (axis, dims)
                 moves[axis] = turned[axis];
         }
-        scatter_lanes(&job->moves, rows, lanes, moves, dims);
+        // Nobody leaves the world.
+        EACH_AXIS (axis, dims) {
+            vreal there = v_abs(v_add(pushes.tile.shapes.low[axis], moves[axis]));
+            moves[axis] =
+                v_select(v_le(there, v_set((real)CLOSEBY_MAX_COORDINATE)), moves[axis], v_set(0));
+        }
+        scatter_lanes(by_row, rows, lanes, moves, dims);
     }
 }
 
@@ -121,25 +128,27 @@ static void step_slots(void *context, uint32_t first, uint32_t end, uint32_t wor
     WITH_DIMS(job->index->dims, step_tiles, job, first, end);
 }
 
-KERNEL void apply_moves(const stepping *job, uint32_t first, uint32_t end, int dims)
+KERNEL void apply_moves(const stepping *job, size_t first, size_t end, int dims)
 {
     const closeby_crowd crowd = *job->step->crowd;
+    const closeby_vectors positions = with_stride(crowd.positions),
+                          velocities = with_stride(crowd.velocities);
     const columns staged = part_of(job->index)->stock.staged.items;
-    const float *moves = job->moves.x;
     const float per_second = job->step->seconds > REAL_TINY ? (float)(1 / job->step->seconds) : 0;
-    const float edge_of_world = (float)CLOSEBY_MAX_COORDINATE;
+    float *moves = job->moves;
+    for (size_t row = first; crowd.fixed && row < end; row++)
+        EACH_AXIS (axis, dims)
+            moves[row * dims + axis] = crowd.fixed[row] ? 0 : moves[row * dims + axis];
     for (size_t row = first; row < end; row++) {
         if (crowd.layers && !crowd.layers[row])
             continue;
-        bool fixed = crowd.fixed && crowd.fixed[row];
-        EACH_AXIS (axis, dims) {
-            float move = fixed ? 0 : moves[row * dims + axis];
-            write_float(axis_of(&crowd.positions, axis), crowd.positions.stride, row,
-                        MAX(MIN(staged.low[axis][row] + move, edge_of_world), -edge_of_world));
-            if (crowd.velocities.x)
-                write_float(axis_of(&crowd.velocities, axis), crowd.velocities.stride, row,
-                            move * per_second);
-        }
+        float move[3];
+        memcpy(move, moves + row * dims, (size_t)dims * sizeof *move);
+        EACH_AXIS (axis, dims)
+            write_axis(&positions, row, axis, staged.low[axis][row] + move[axis]);
+        if (velocities.x)
+            EACH_AXIS (axis, dims)
+                write_axis(&velocities, row, axis, move[axis] * per_second);
     }
 }
 
@@ -154,9 +163,7 @@ static void move_rows(void *context, uint32_t first, uint32_t end, uint32_t work
 /// written in one sweep. Between the two they wait in the scratch that the build has left.
 static void engine_step(closeby_index *index, const cb_crowd *step)
 {
-    float *moves = part_of(index)->stock.scratch.data;
-    stepping job = {
-        index, step, {moves, moves + 1, moves + 2, index->dims * (ptrdiff_t)sizeof *moves}};
+    stepping job = {index, step, part_of(index)->stock.scratch.data};
     for_each_slot(index, step_slots, &job);
     cb_workers workers = workers_for_pass(index, index->roster.rows);
     cb_for(&workers, index->roster.rows, PASS_GRAIN, move_rows, &job);

@@ -139,7 +139,12 @@ OUTLINE void avoid_walls(const part *obstacles, uint32_t layers, const tile *age
                          const vreal *bodies, const vreal *longest, vreal *moves, int dims)
 {
     filter wanted = filter_from(&(closeby_query){.layers = layers});
-    vreal reach = v_add(*bodies, *longest);
+    // Even an agent of no size keeps clear by more than rounding and sliding can lose.
+    vreal body = v_mul(*longest, v_set((real)1 / 128));
+    for (int axis = 0; axis < dims; axis++)
+        body = v_add(body, v_mul(v_abs(agents->shapes.low[axis]), v_set(4 * REAL_EPSILON)));
+    body = v_max(body, *bodies);
+    vreal reach = v_add(body, *longest);
     wall_tile marks;
     marks.tile.shapes = agents->shapes;
     marks.lanes = 0;
@@ -155,7 +160,7 @@ OUTLINE void avoid_walls(const part *obstacles, uint32_t layers, const tile *age
     for (lanes &= marks.lanes; lanes; lanes &= lanes - 1) {
         uint32_t lane = LOWEST_BIT(lanes);
         wall_search near;
-        near.body = v_lane(*bodies, lane);
+        near.body = v_lane(body, lane);
         near.count = 0;
         init_probe(&near.probe, &wanted, NULL);
         real move[3] = {0};

@@ -126,7 +126,7 @@ static void stage_rows(void *context, uint32_t first, uint32_t end, uint32_t wor
 /// Workers that pay for themselves on a quick pass over `count` items.
 static cb_workers workers_for_pass(const closeby_index *index, uint32_t count)
 {
-    return cb_workers_for(&index->workers, count, 1 << 13);
+    return cb_workers_for(&index->workers, count, 1 << 14);
 }
 
 enum { PASS_GRAIN = 1 << 12 };
@@ -154,6 +154,7 @@ static closeby_status stage_input(closeby_index *index, store *staged, const cb_
                                   survey *all)
 {
     cb_message *message = &index->message;
+
     // Values that will be narrowed must be checked while they are whole.
     if (REAL_BITS == 32 && (input->low[0].wide || input->radius.wide)) {
         uint32_t row = 0;
@@ -171,4 +172,33 @@ static closeby_status stage_input(closeby_index *index, store *staged, const cb_
     if (absent + all->valid == input->count)
         return CLOSEBY_OK;
     return cb_check_rows(input, 0, input->count, CLOSEBY_MAX_COORDINATE, message);
+}
+
+/// Whether a store that has held a row can take this input as it is.
+KERNEL bool is_like(const store *staged, const cb_input *input)
+{
+    const layout *form = &staged->layout;
+    return form->dims && form->shape == input->shape && input->shape != CLOSEBY_SPHERES &&
+           form->has[LAYERS_WORD] == (input->layers.base != NULL) &&
+           form->has[MEETS_WORD] == (input->meets.base != NULL);
+}
+
+/// For single updates, which vectors would only slow down. It leaves the half size at 0.
+static closeby_status stage_one(const store *staged, const cb_input *input, survey *all,
+                                cb_message *message)
+{
+    const columns *items = &staged->items;
+    CB_TRY(cb_check_rows(input, 0, 1, CLOSEBY_MAX_COORDINATE, message));
+    *all = (survey){.valid = 1};
+    for (int axis = 0; axis < input->dims; axis++) {
+        items->low[axis][0] = (real)cb_read_real(&input->low[axis], 0);
+        if (items->boxes)
+            items->high[axis][0] = (real)cb_read_real(&input->high[axis], 0);
+        all->centers.low[axis] = all->centers.high[axis] = center_of(items, 0, axis) + 0;
+    }
+    if (items->layers)
+        items->layers[0] = cb_read_word(&input->layers, 0, 0);
+    if (items->meets)
+        items->meets[0] = cb_read_word(&input->meets, 0, 0);
+    return CLOSEBY_OK;
 }

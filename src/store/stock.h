@@ -44,11 +44,22 @@ static bool reserve_scratch(stock *all, cb_heap *heap, uint64_t count)
     return cb_reserve(heap, &all->scratch, 3 * (count + 64) * sizeof(uint32_t), 0);
 }
 
+static void pad_columns(const stock *all)
+{
+    pad_with_holes(&all->kept.items, all->slots);
+    u_store(all->kept.items.row + all->slots, u_set(HOLE));
+}
+
 /// Reserves all that stock_commit needs, and leaves the present items as they are.
 static bool stock_reserve(stock *all, cb_heap *heap, const layout *form, uint32_t slots)
 {
-    return reserve_scratch(all, heap, slots) &&
-           store_reserve(&all->kept, heap, form, slots, all->slots);
+    bool built = all->kept.layout.dims != 0;
+    bool reserved = reserve_scratch(all, heap, slots) &&
+                    store_reserve(&all->kept, heap, form, slots, all->slots);
+    // A column that has moved has left its padding behind.
+    if (built)
+        pad_columns(all);
+    return reserved;
 }
 
 typedef struct gathering {
@@ -78,12 +89,6 @@ static void gather_slots(void *context, uint32_t first, uint32_t end, uint32_t w
     uint32_t *ids = to->words[ID_WORD];
     for (size_t slot = first; ids && slot < end; slot++)
         ids[slot] = id_of_row(&roster, rows[slot] & ROW_MASK);
-}
-
-static void pad_columns(const stock *all)
-{
-    pad_with_holes(&all->kept.items, all->slots);
-    u_store(all->kept.items.row + all->slots, u_set(HOLE));
 }
 
 /// Fills the other columns to match the first `entries` slots of the row column.

@@ -150,12 +150,11 @@ static void add_item(const editing *job, uint32_t at, tags item)
         grid *cells = &whole->grid;
         uint32_t key = item_key(cells, job->edits, at, dims);
         uint32_t crowding = cells->starts[key + 1] - cells->starts[key];
-        // Every query reads the oversize items, and a grid that was asked for can only grow.
+        // Every query reads the oversize items. A grid that was asked for may be crowded for good.
+        if (key == cells->size)
+            crowding = MAX(crowding, 4 * MAX_COMPANY);
         whole->strain +=
-            key == cells->size
-                ? 4 * MAX_COMPANY
-                : MIN(crowding, requested_structure(whole->options) ? MAX_COMPANY : UINT32_MAX);
-
+            requested_structure(whole->options) ? MIN(crowding, MAX_COMPANY) : crowding;
         fill_slot(job, grid_admit(cells, all, key), at, &item);
     } else {
         tree *nodes = &whole->tree;
@@ -321,7 +320,9 @@ static closeby_status engine_edit(closeby_index *index, cb_edit edit, const cb_i
         if (input->shape != job.form.shape && whole->stock.entries)
             return cb_fail(&index->message, CLOSEBY_ERROR_MISMATCH,
                            "an index holds one shape: points, boxes or spheres");
-        CB_TRY(stage_input(index, &whole->edits, input, &job.survey));
+        bool one = input->count == 1 && is_like(&whole->edits, input) && cb_is_present(input, 0);
+        CB_TRY(one ? stage_one(&whole->edits, input, &job.survey, &index->message)
+                   : stage_input(index, &whole->edits, input, &job.survey));
     }
     if (edit == CB_INSERT) {
         job.form.shape = input->shape;

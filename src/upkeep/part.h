@@ -55,6 +55,19 @@ KERNEL void part_search(const part *whole, probe *query, probe_kind kind, uint32
         grid_search(&whole->grid, query, kind, dims);
 }
 
+/// Workers that pay for themselves on so many queries. A `weight` of 1 is that of an item asking
+/// for its neighbours. Two cores may share no cache, so a worker needs about 0.1 ms of work.
+static cb_workers workers_for_queries(const closeby_index *index, uint64_t count, uint32_t weight)
+{
+    const part *whole = part_of(index);
+    if (whole->structure == CLOSEBY_SCAN)
+        weight *= 1 + whole->stock.slots / 64;
+    else if (whole->structure == CLOSEBY_TREE || index->dims == 3 || index->still ||
+             whole->grid.company > 8)
+        weight *= 3;
+    return cb_workers_for(&index->workers, count * weight, 1 << 14);
+}
+
 /// Whether a part is too large to stay in the cache of one core.
 KERNEL bool needs_prefetch(const part *whole)
 {

@@ -94,17 +94,17 @@ static bool is_hashed_at(const source *from, double cell_size)
 }
 
 /// Cells that are nearly all empty gain nothing, and would make a wider query slow. Returns the
-/// largest size at which items are still mostly alone.
+/// largest size that gives items little more company.
 static double widen_lonely_cells(const sample *picked, double cell_size)
 {
     double roomy = size_for_cells(picked->from, 2.0 * picked->from->survey.valid);
     if (roomy <= cell_size || estimate_company(picked, roomy, false) < 4)
         return MAX(roomy, cell_size);
-    for (double size = 4 * cell_size; size < roomy;
-         size = MAX(2 * cell_size, sqrt(cell_size * roomy))) {
-        *(estimate_company(picked, size, false) < 4 ? &cell_size : &roomy) = size;
-        if (roomy <= 4 * cell_size)
-            break;
+    double most = 1.5 * estimate_company(picked, cell_size, false), size = 4 * cell_size;
+    most = MAX(most, 4);
+    while (4 * cell_size < roomy) {
+        *(estimate_company(picked, size, false) < most ? &cell_size : &roomy) = size;
+        size = sqrt(cell_size * roomy);
     }
     return cell_size;
 }
