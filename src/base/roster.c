@@ -98,14 +98,9 @@ void cb_roster_free(cb_roster *roster, cb_heap *heap)
     cb_buffer_free(heap, &roster->free_rows);
 }
 
-uint32_t cb_roster_find(const cb_roster *roster, uint32_t id)
+uint32_t cb_roster_look_up(const cb_roster *roster, uint32_t id)
 {
-    if (roster->table_size)
-        return *entry_of(roster, id);
-    uint32_t row = id - roster->first_id;
-    bool found = row < roster->rows &&
-                 (roster->items == roster->rows || ((const bool *)roster->present.data)[row]);
-    return found ? row : CB_NO_ROW;
+    return *entry_of(roster, id);
 }
 
 static bool grow_table(cb_roster *roster, cb_heap *heap, uint32_t size)

@@ -26,8 +26,18 @@ closeby_status cb_roster_fill(cb_roster *roster, cb_heap *heap, const cb_input *
                               cb_message *message);
 void cb_roster_free(cb_roster *roster, cb_heap *heap);
 
+uint32_t cb_roster_look_up(const cb_roster *roster, uint32_t id);
+
 /// The row, or CB_NO_ROW.
-uint32_t cb_roster_find(const cb_roster *roster, uint32_t id);
+static inline uint32_t cb_roster_find(const cb_roster *roster, uint32_t id)
+{
+    if (roster->table_size)
+        return cb_roster_look_up(roster, id);
+    uint32_t row = id - roster->first_id;
+    bool found = row < roster->rows &&
+                 (roster->items == roster->rows || ((const bool *)roster->present.data)[row]);
+    return found ? row : CB_NO_ROW;
+}
 
 /// Prepares for that many calls of the four below, none of which can then fail.
 bool cb_roster_reserve(cb_roster *roster, cb_heap *heap, uint32_t adding, uint32_t removing);

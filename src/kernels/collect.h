@@ -139,11 +139,11 @@ KERNEL void collect_vector(const probe *query, probe_kind kind, const columns *i
 
 /// For a run of points. It tests one vector even of an empty run, since that costs less than a
 /// wrong guess.
-KERNEL void collect_short_run(const probe *query, const columns *items, size_t at, size_t end,
-                              outlet out, int dims)
+KERNEL void collect_short_run(const probe *query, probe_kind kind, const columns *items, size_t at,
+                              size_t end, outlet out, int dims)
 {
     do
-        collect_vector(query, POINT, items, at, m_first((uint32_t)(end - at)), out, dims);
+        collect_vector(query, kind, items, at, m_first((uint32_t)(end - at)), out, dims);
     while ((at += LANES) < end);
 }
 

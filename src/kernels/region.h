@@ -126,16 +126,19 @@ KERNEL vmask region_hits(const probe *query, const vshape *shapes, vmask lanes, 
 /// Scales a vector to length 1, and returns its old length.
 static double normalize(double *vector)
 {
+    // Directions can be so short that their squares vanish.
     double largest = MAX(fabs(vector[0]), MAX(fabs(vector[1]), fabs(vector[2]))), squared = 0;
+    double scale = largest < 0x1p-400 ? 0x1p600 : 1;
     if (largest == 0)
         return 0;
     for (int axis = 0; axis < 3; axis++) {
-        vector[axis] /= largest;
+        vector[axis] *= scale;
         squared += vector[axis] * vector[axis];
     }
+    double length = sqrt(squared);
     for (int axis = 0; axis < 3; axis++)
-        vector[axis] /= sqrt(squared);
-    return largest * sqrt(squared);
+        vector[axis] /= length;
+    return length / scale;
 }
 
 static void aim_planes(probe *query, plane *planes, const closeby_plane *given, uint32_t count,
@@ -168,7 +171,7 @@ static void aim_cone(probe *query, plane *planes, const closeby_cone *cone, int 
     if (cosine <= 0)
         return;
     double across[2][3] = {{-ahead[1], ahead[0], 0}};
-    if (normalize(across[0]) == 0)
+    if (dims == 3 && normalize(across[0]) == 0)
         across[0][0] = 1;
     for (int axis = 0; axis < 3; axis++)
         across[1][axis] = ahead[(axis + 1) % 3] * across[0][(axis + 2) % 3] -

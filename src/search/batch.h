@@ -42,7 +42,7 @@ static void prefetch_for_shapes(const batch_job *job, uint32_t first, uint32_t e
     }
 }
 
-/// Answers a question about a point through few_rows.h, or returns false.
+/// Answers a question through few_rows.h, or returns false.
 KERNEL bool answer_quickly(const batch_job *job, const cb_question *question, const filter *wanted,
                            cb_sink *out, int dims)
 {
@@ -55,8 +55,10 @@ KERNEL bool answer_quickly(const batch_job *job, const cb_question *question, co
             return false;
         append_nearest(&sink, &list, job->most);
 
-    } else if (!within_few_rows(whole, question->low, narrowed(question->radius), wanted, &sink,
-                                dims)) {
+    } else if (question->kind == CB_BOX
+                   ? !box_in_few_rows(whole, question, wanted, &sink, dims)
+                   : !within_few_rows(whole, question->low, narrowed(question->radius), wanted,
+                                      &sink, dims)) {
         return false;
     }
     out->used = sink.used;
@@ -97,7 +99,7 @@ KERNEL void answer_rows(const batch_job *job, uint32_t first, uint32_t end, uint
                         cb_sink *sink, int dims)
 {
     const closeby_query *query = &job->batch->query;
-    bool quick = job->batch->first.kind <= CB_NEAREST && job->most <= MAX_LISTED &&
+    bool quick = job->batch->first.kind <= CB_BOX && job->most <= MAX_LISTED &&
                  is_plain_grid(job->index) && !query->trace;
     filter wanted = job->wanted;
     wanted.has_self = query->skip_ids != NULL;

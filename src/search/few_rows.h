@@ -1,4 +1,4 @@
-// The commonest queries, with all in registers: a point that reads a few rows of a grid of points.
+// The commonest queries, with all in registers: those that read a few rows of a grid of points.
 // Each returns false where it does not apply, and the general way then takes over.
 
 KERNEL bool is_plain_grid(const closeby_index *index)
@@ -8,16 +8,20 @@ KERNEL bool is_plain_grid(const closeby_index *index)
 }
 
 /// Appends the hits of a probe whose limit lies within `reach`.
-KERNEL bool collect_few_rows(const part *whole, const probe *query, real reach, cb_sink *sink,
-                             int dims)
+KERNEL bool collect_few_rows(const part *whole, const probe *query, probe_kind kind, real reach,
+                             cb_sink *sink, int dims)
 {
     enum { MAX_ROWS = 64 };
     const grid *cells = &whole->grid;
-    const columns items = *items_of(whole);
+    columns items = *items_of(whole);
+    items.radius = NULL;
+    EACH_AXIS (axis, dims)
+        items.high[axis] = items.low[axis];
     block range = {{0}, {0}};
     EACH_AXIS (axis, dims) {
         range.first[axis] = cell_of(cells, query->low[axis] - reach, axis);
-        range.last[axis] = cell_of(cells, query->low[axis] + reach, axis);
+        range.last[axis] =
+            cell_of(cells, (kind == BOX ? query->high : query->low)[axis] + reach, axis);
     }
     if (!is_readable(cells, &range) ||
         (uint64_t)(block_span(&range, 1) * block_span(&range, 2)) > MAX_ROWS)
@@ -32,7 +36,7 @@ KERNEL bool collect_few_rows(const part *whole, const probe *query, real reach, 
         do {
             if (UNLIKELY(key > last_key))
                 return false;
-            collect_short_run(query, &items, starts[key], starts[key + width],
+            collect_short_run(query, kind, &items, starts[key], starts[key + width],
                               (outlet){.sink = sink}, dims);
             key = (key + row_stride) & mask;
         } while (--row);
@@ -48,7 +52,17 @@ KERNEL bool within_few_rows(const part *whole, const double *center, real radius
     init_probe(&query, wanted, NULL);
     aim_at_box(&query, center, center, dims);
     query.limit = squared_limit(radius);
-    return collect_few_rows(whole, &query, padded(radius), sink, dims);
+    return collect_few_rows(whole, &query, POINT, padded(radius), sink, dims);
+}
+
+KERNEL bool box_in_few_rows(const part *whole, const cb_question *box, const filter *wanted,
+                            cb_sink *sink, int dims)
+{
+    probe query;
+    init_probe(&query, wanted, NULL);
+    aim_at_box(&query, box->low, box->high, dims);
+    query.limit = 0;
+    return collect_few_rows(whole, &query, BOX, 0, sink, dims);
 }
 
 /// value^power to within a few percent, which is enough for a guess.
@@ -98,7 +112,7 @@ KERNEL bool nearest_in_few_rows(const part *whole, probe *query, uint32_t most, 
     for (int attempt = 0; attempt < 5; attempt++) {
         cb_sink sink = {.ids = list->ids, .distances = list->keys, .room = LIST_ROOM};
         query->limit = MIN(reach * reach, largest);
-        if (!collect_few_rows(whole, query, padded(reach), &sink, dims))
+        if (!collect_few_rows(whole, query, POINT, padded(reach), &sink, dims))
             break;
         uint32_t count = (uint32_t)sink.used;
         if (LIKELY(count <= MAX_RANKED && (count >= most || query->limit == largest))) {

@@ -104,6 +104,15 @@ KERNEL closeby_status ask(const closeby_index *index, const cb_question *questio
 static closeby_status engine_ask(const closeby_index *index, const cb_question *question,
                                  const closeby_query *query, closeby_hits *hits)
 {
+    cb_sink sink = sink_for(hits);
+    if (question->kind == CB_BOX && is_plain_grid(index) && sink.room && !(query && query->trace)) {
+        filter wanted = filter_from(query);
+        if (WITH_DIMS(index->dims, box_in_few_rows, part_of(index), question, &wanted, &sink) &&
+            sink.used < sink.room) {
+            hits->count = (uint32_t)sink.used;
+            return CLOSEBY_OK;
+        }
+    }
     return ask(index, question, query, hits);
 }
 

@@ -100,7 +100,7 @@ KERNEL bool read_stencil(const probe *query, const columns *items, const stencil
     uint32_t lengths = 0;
     for (size_t row = 0; !stride && row < rows; row++) {
         uint32_t key = pass->placed->keys[row][at], first = MAX(starts[key], least);
-        collect_short_run(query, items, first, MAX(ends[key], first), to, dims);
+        collect_short_run(query, POINT, items, first, MAX(ends[key], first), to, dims);
     }
     if (!stride)
         return true;

@@ -105,13 +105,30 @@ KERNEL void copy_geometry(const columns *to, uint32_t slot, const columns *from,
         to->reals[column][slot] = from->reals[column][source];
 }
 
-/// Copies an item between layouts of one shape. A tag that the source lacks gets all bits.
-KERNEL void copy_item(const columns *to, uint32_t slot, const columns *from, uint32_t source)
+KERNEL void copy_slot(const columns *items, uint32_t to, uint32_t from)
 {
-    copy_geometry(to, slot, from, source);
+    copy_geometry(items, to, items, from);
     UNROLLED_FOR (int word = 0; word < MAX_WORDS; word++)
-        if (to->words[word])
-            to->words[word][slot] = from->words[word] ? from->words[word][source] : UINT32_MAX;
+        if (items->words[word])
+            items->words[word][to] = items->words[word][from];
+}
+
+/// Copies `count` items to their rows, passing over holes and later pieces. A tag that the source
+/// lacks gets all bits.
+static void scatter_items(const columns *to, const uint32_t *rows, const columns *from,
+                          size_t count, bool with_tags)
+{
+    for (int column = 0; column < to->real_count; column++) {
+        real *values = to->reals[column];
+        const real *given = from->reals[column];
+        for (size_t at = 0; at < count; at++)
+            if (LIKELY(is_first_piece(rows[at])))
+                values[rows[at]] = given[at];
+    }
+    for (int word = 0; with_tags && word < MAX_WORDS; word++)
+        for (size_t at = 0; to->words[word] && at < count; at++)
+            if (is_first_piece(rows[at]))
+                to->words[word][rows[at]] = from->words[word] ? from->words[word][at] : UINT32_MAX;
 }
 
 KERNEL void make_hole(const columns *items, uint32_t slot)

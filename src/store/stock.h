@@ -131,7 +131,7 @@ KERNEL void move_slot(const stock *all, uint32_t to, uint32_t from)
 {
     if (to == from)
         return;
-    copy_item(&all->kept.items, to, &all->kept.items, from);
+    copy_slot(&all->kept.items, to, from);
     make_hole(&all->kept.items, from);
     link_slot(all, to);
 }

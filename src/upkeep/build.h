@@ -1,6 +1,6 @@
 // Building a structure from staged items.
 
-enum { DEFAULT_CAPACITY_2D = 48, DEFAULT_CAPACITY_3D = 64 };
+enum { DEFAULT_CAPACITY_2D = 64, DEFAULT_CAPACITY_3D = 96 };
 
 /// `growing` tells that items are being added, and more may follow.
 static closeby_status build_staged(closeby_index *index, const cb_roster *roster,
@@ -60,9 +60,7 @@ static closeby_status stage_kept(closeby_index *index, const stock *from, layout
     const columns staged = to->items, kept = from->kept.items;
     for (uint32_t row = 0; roster->items < roster->rows && row < roster->rows; row++)
         make_hole(&staged, row);
-    for (uint32_t slot = 0; slot < from->slots; slot++)
-        if (is_first_piece(kept.row[slot]))
-            copy_item(&staged, kept.row[slot], &kept, slot);
+    scatter_items(&staged, kept.row, &kept, from->slots, true);
     return CLOSEBY_OK;
 }
 

@@ -21,16 +21,10 @@ static closeby_status rebuild(const editing *job)
     stock *all = &job->whole->stock;
     CB_TRY(stage_kept(index, all, job->form, &index->roster));
     const columns staged = all->staged.items;
-    for (uint32_t at = 0; at < job->count; at++) {
-        if (job->rows[at] == CB_NO_ROW)
-            continue;
-        if (job->edit == CB_INSERT)
-            copy_item(&staged, job->rows[at], job->edits, at);
-        else if (job->edit == CB_MOVE)
-            copy_geometry(&staged, job->rows[at], job->edits, at);
-        else
-            make_hole(&staged, job->rows[at]);
-    }
+    if (job->edit != CB_REMOVE)
+        scatter_items(&staged, job->rows, job->edits, job->count, job->edit == CB_INSERT);
+    for (uint32_t at = 0; job->edit == CB_REMOVE && at < job->count; at++)
+        make_hole(&staged, job->rows[at]);
     bool growing = job->edit == CB_INSERT || job->count < index->roster.rows / 2;
     return rebuild_staged(index, &index->roster, job->whole->purpose, growing);
 }
@@ -212,6 +206,10 @@ KERNEL bool stays_in_cell(const editing *job, uint32_t at, int dims)
     if (whole->structure == CLOSEBY_SCAN)
         return true;
     const tree *nodes = &whole->tree;
+    // The box round a leaf's points lies within its cell.
+    if (holds_points(whole) &&
+        is_well_inside(nodes, leaves_by_row(nodes)[row], job->edits, at, dims))
+        return true;
     place where =
         place_of(&nodes->now.space, job->edits, at, 0, id_of_row(&job->index->roster, row));
     return !has_pieces(nodes) && leaf_holds(nodes, leaves_by_row(nodes)[row], &where, dims);
@@ -252,6 +250,7 @@ KERNEL void prefetch_moves(const editing *job, uint32_t at, int dims)
         uint32_t leaf = leaves_by_row(&whole->tree)[row];
         PREFETCH(ADDRESS_PAST(leaves_by_row(&whole->tree), later * sizeof(uint32_t)));
         PREFETCH(&rules_of(&whole->tree)[leaf >> dims]);
+        PREFETCH(edges_of(&whole->tree) + leaf);
         PREFETCH(side_of(&whole->tree, leaf, 0, dims));
     }
 }
