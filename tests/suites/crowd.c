@@ -205,6 +205,21 @@ TEST(walls_are_never_crossed)
     closeby_index_destroy(index);
 }
 
+TEST(an_agent_of_no_size_stops_at_a_wall_of_no_thickness)
+{
+    EACH_FLOAT_SETUP (r) {
+        agent walker = {0};
+        closeby_crowd crowd = crowd_from(&walker, 1);
+        crowd.radius.all = 0;
+        crowd.target[0] = 5;
+        closeby_index *own =
+            add_obstacle(r, &crowd, (closeby_item){{1, -9}, {1, 9}, .shape = CLOSEBY_BOXES});
+        run_for(r->index, &crowd, 3);
+        assert_true(walker.x > 0.9 && walker.x <= 1);
+        closeby_index_destroy(own);
+    }
+}
+
 TEST(an_agent_inside_a_wall_comes_out)
 {
     EACH_FLOAT_SETUP (r) {
@@ -304,6 +319,7 @@ int main(void)
         LIST(an_agent_slides_along_a_wall_on_its_layer),
         LIST(an_agent_walks_round_a_pillar),
         LIST(walls_are_never_crossed),
+        LIST(an_agent_of_no_size_stops_at_a_wall_of_no_thickness),
         LIST(an_agent_inside_a_wall_comes_out),
         LIST(a_bad_crowd_is_refused_and_left_alone),
         LIST(extreme_crowds_stay_finite_and_within_the_limits),

@@ -55,6 +55,28 @@ TEST(settled_frames_allocate_nothing)
     }
 }
 
+TEST(settled_frames_of_single_inserts_allocate_nothing)
+{
+    scene made = make_scene("crowd", 1000, 1);
+    const closeby_points first = points_of(&made, 0, 100);
+    EACH_STRUCTURE (structure) {
+        ledger book;
+        open_ledger(&book);
+        closeby_index *index =
+            open_index((closeby_options){.structure = structure, .allocator = &book.allocator});
+        for (int frame = 0; frame < 12; frame++) {
+            size_t before = book.allocations;
+            assert_ok(closeby_set_points(index, &first));
+            for (size_t row = first.count; row < made.count; row++)
+                insert_point(index, (uint32_t)row, AT(made.min[2 * row], made.min[2 * row + 1]));
+            if (frame >= 6 && book.allocations != before)
+                fail_msg("%s allocates in frame %d", structure_names[structure], frame);
+        }
+        closeby_index_destroy(index);
+    }
+    scene_free(&made);
+}
+
 TEST(settled_frames_allocate_nothing_on_threads)
 {
     for (uint32_t structure = CLOSEBY_GRID; structure <= CLOSEBY_TREE; structure++)
@@ -110,6 +132,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         LIST(settled_frames_allocate_nothing),
+        LIST(settled_frames_of_single_inserts_allocate_nothing),
         LIST(settled_frames_allocate_nothing_on_threads),
         LIST(bytes_per_item),
         LIST(entering_items_in_every_cell_takes_bounded_memory),

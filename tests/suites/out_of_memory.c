@@ -210,6 +210,39 @@ TEST(on_other_trees)
                          120);
 }
 
+/// Returns false once the set has all the memory it needs.
+static bool fail_a_larger_set(rig *r, const scene *world, size_t fail_at)
+{
+    static ledger book; // After a failed assertion, the rig's index outlives this call.
+    open_ledger(&book);
+    // Zeros look like items at the origin, where a search will find them.
+    book.filling = 0;
+    reopen(r, (closeby_options){.allocator = &book.allocator});
+    set_points(r, POINTS({0, 1}, {1, 0}, {1, 1}, {0.5, 1}, {1, 0.5}));
+    book.fail_at = book.allocations + fail_at;
+    closeby_status status = set_scene(r->index, world);
+    if (status) {
+        assert_int_equal(status, CLOSEBY_ERROR_MEMORY);
+        assert_ok(closeby_all_within(r->index, 2, NULL, r->result));
+        assert_int_equal(closeby_result_total(r->result), 5 * 4);
+        assert_set(within(r->index, AT(0, 0), 2), IDS(0, 1, 2, 3, 4));
+    }
+    reopen(r, (closeby_options){0});
+    return status;
+}
+
+TEST(a_failed_set_adds_no_items)
+{
+    scene world = make_scene("crowd", 5000, 1);
+    EACH_SETUP (r) {
+        size_t fail_at = 1;
+        while (fail_a_larger_set(r, &world, fail_at))
+            fail_at++;
+        assert_true(fail_at > 1);
+    }
+    scene_free(&world);
+}
+
 TEST(with_workers)
 {
     fail_each_allocation((closeby_options){.threads = 2}, CLOSEBY_POINTS, "crowd", 240);
@@ -224,6 +257,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         LIST(on_every_structure_and_shape),
         LIST(on_other_trees),
+        LIST(a_failed_set_adds_no_items),
         LIST(with_workers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -206,10 +206,27 @@ TEST(flush_to_zero_changes_only_tiny_gaps)
         }
     }
 }
-#else
-TEST(flush_to_zero_changes_only_tiny_gaps)
+
+TEST(flush_to_zero_invents_no_neighbours_at_distance_zero)
 {
-    skip();
+    item items[500] = {0};
+    chooser from = {.seed = 1};
+    for (size_t i = 1; i < COUNT_OF(items); i++)
+        items[i] = (item){.min = {between(&from, 0, 100), between(&from, 0, 100)}};
+    items[1] = items[2];
+    EACH_SETUP (r) {
+        set_shapes(r, CLOSEBY_POINTS, items, COUNT_OF(items));
+        unsigned modes = _mm_getcsr();
+        _mm_setcsr(modes | _MM_FLUSH_ZERO_ON | _MM_DENORMALS_ZERO_ON);
+        closeby_status status = closeby_all_nearest(
+            r->index, 3, &(closeby_query){.flags = CLOSEBY_MAX_DISTANCE}, r->result);
+        _mm_setcsr(modes);
+        assert_ok(status);
+        assert_int_equal(closeby_result_total(r->result), 2);
+        uint32_t count;
+        const uint32_t *twin = closeby_result_row(r->result, 1, &count);
+        assert_true(count == 1 && *twin == 2);
+    }
 }
 #endif
 
@@ -229,7 +246,10 @@ int main(void)
         LIST(circles_are_not_their_boxes),
         LIST(a_distance_between_any_two_shapes_finds_the_pair_again),
         LIST(doubles_are_not_narrowed),
+#ifdef __x86_64__
         LIST(flush_to_zero_changes_only_tiny_gaps),
+        LIST(flush_to_zero_invents_no_neighbours_at_distance_zero),
+#endif
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
