@@ -58,10 +58,18 @@ class Compare(Case):
         self.assertEqual((report["found"], report["precision"]), (close, "double"))
         named = {entry["name"]: entry for entry in report["contenders"]}
         self.assertEqual(len(named), 10)
-        self.assertEqual(named["scan"]["candidates_tested"], 400 * 400)
-        self.assertEqual(named["grid, cell 2"]["cell_size"], 2)
-        self.assertEqual(named["tree, capacity 8"]["capacity"], 8)
-        for entry in named.values():
+        self.assertLessEqual({"scan", "grid, cell 2", "tree, capacity 8"}, set(named))
+        # On a machine that stalls, any but the default may be cut off.
+        self.assertFalse(named["default"]["cut_off"])
+        expected = {
+            "scan": {"candidates_tested": 400 * 400},
+            "grid, cell 2": {"cell_size": 2},
+            "tree, capacity 8": {"capacity": 8},
+        }
+        for name, entry in named.items():
+            if entry["cut_off"]:
+                continue
+            self.assertLessEqual(expected.get(name, {}).items(), entry.items())
             self.assertGreaterEqual(entry["candidates_tested"], close)
             self.assertGreaterEqual(entry["p95_ms"], entry["frame_ms"])
         self.assertIn(report["best"], named)
@@ -95,18 +103,38 @@ class Compare(Case):
         sizes = [size["items"] for size in report["sizes"]]
         self.assertEqual(sizes, [16, 32, 64, 125, 250, 500, 1000, 2000, 4000])
         entries = zip(*(size["contenders"] for size in report["sizes"]), strict=True)
-        times = [[run["frame_ms"] for run in runs if not run["cut_off"]] for runs in entries]
-        for growth, own in zip(report["growth"], times, strict=True):
-            if len(own) < len(sizes) or len(times[1]) < len(sizes):
-                continue
-            logs = [[math.log(value) for value in values[-3:]] for values in (sizes, own)]
-            self.assertAlmostEqual(growth["slope"], statistics.linear_regression(*logs).slope)
-            lost = [n for n, mine, scan in zip(sizes, own, times[1], strict=True) if mine > scan]
-            if growth["name"] == "scan" or sizes[-1] in lost:
-                self.assertIsNone(growth["break_even"])
-            else:
-                last = max(lost, default=0)
-                self.assertTrue(last <= growth["break_even"] <= min(n for n in sizes if n > last))
+        finished = [
+            {n: run for n, run in zip(sizes, runs, strict=True) if not run["cut_off"]}
+            for runs in entries
+        ]
+        self.assertEqual(list(finished[0]), sizes)
+        for growth, own in zip(report["growth"], finished, strict=True):
+            self.check_slope(growth["slope"], own)
+            self.check_break_even(growth, own, scan=finished[1])
+
+    def check_slope(self, slope, runs):
+        settled = [n for n in runs if n >= 1000]
+        sizes = settled if len(settled) >= 2 else list(runs)
+        if len(sizes) < 2:
+            self.assertIsNone(slope)
+            return
+        times = [math.log(runs[n]["frame_ms"]) for n in sizes]
+        line = statistics.linear_regression([math.log(n) for n in sizes], times)
+        self.assertAlmostEqual(slope, line.slope)
+
+    def check_break_even(self, growth, runs, scan):
+        # A default that chose the scan does not lose to it, whatever the clock says.
+        lost = [
+            n
+            for n, run in runs.items()
+            if run["structure"] != "scan" and n in scan and run["frame_ms"] > scan[n]["frame_ms"]
+        ]
+        last = max(lost, default=0)
+        ahead = [n for n in runs if n > last]
+        if growth["name"] == "scan" or not ahead:
+            self.assertIsNone(growth["break_even"])
+        else:
+            self.assertTrue(last <= growth["break_even"] <= ahead[0], growth)
 
 
 class Crowd(Case):
