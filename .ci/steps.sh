@@ -235,9 +235,10 @@ step_python() {
     make test-python
     # shellcheck source=bindings/python/setup.sh
     source bindings/python/setup.sh
-    ruff check --line-length 100 --select E,F,B,I,UP,SIM tools cli tests/cli
-    ruff format --line-length 100 --check tools cli tests/cli
-    mypy --strict --cache-dir "$BUILD/mypy" tools cli/scripts
+    # The command line's tests use unittest, not pytest, and hold text in other scripts.
+    git ls-files -z '*.py' ':!bindings/python' | xargs -0 ruff check --ignore PT,RUF001
+    git ls-files -z '*.py' ':!bindings/python' | xargs -0 ruff format --check
+    git ls-files -z '*.py' ':!bindings/python' ':!tests' | xargs -0 mypy --cache-dir "$BUILD/mypy"
 }
 
 # ---- Lint ----------------------------------------------------------------------------------------
