@@ -70,6 +70,8 @@ test("the horde follows the pointer, and piles up only without separation", asyn
   await shows("agent-count", "1,000");
   await page.mouse.move(900, 380);
   await steps(300);
+  // A step covers the time that its frame took, so the number of steps needed varies.
+  for (let turn = 0; turn < 30 && (await ink()).x <= 0.6; turn++) await steps(100);
   assert.ok((await ink()).x > 0.6);
   assert.ok((await figure("fullest")) <= 4);
   assert.match(await page.textContent("#p95"), /^[\d.]+ ms$/);

@@ -31,6 +31,7 @@
 #include "tree/place.h"
 #include "tree/tree.h"
 #include "tree/frame.h"
+#include "tree/code.h"
 #include "tree/build.h"
 #include "tree/cells.h"
 #include "tree/search.h"
@@ -39,6 +40,7 @@
 #include "upkeep/part.h"
 #include "upkeep/plan.h"
 #include "upkeep/build.h"
+#include "upkeep/patch.h"
 #include "upkeep/edit.h"
 
 #include "search/few_rows.h"
@@ -48,6 +50,8 @@
 #include "search/groups.h"
 #include "search/join.h"
 #include "search/nearest.h"
+#include "search/questions.h"
+#include "search/mirror.h"
 #include "search/batch.h"
 
 #if REAL_BITS == 32

@@ -121,7 +121,7 @@ KERNEL void rank_run(probe *query, uint32_t first, uint32_t end, probe_kind kind
         lanes = m_except(lanes,
                          m_and(v_eq(keys, v_set(query->limit)), u_lt(u_set(query->last_id), id)));
         if (best->most == 1) {
-            if (m_bits(lanes))
+            if (m_any(lanes))
                 keep_first(best, kind, lanes, keys, ids + at);
         } else if (!best->in_heap) {
             v_store(best->list.keys + best->count, v_pack(lanes, keys));

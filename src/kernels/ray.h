@@ -119,7 +119,7 @@ KERNEL vmask ray_hits(const probe *query, const vshape *shapes, vmask lanes, vre
     vstretch along = cross_boxes(query, &boxes, query->limit, query->radius, dims);
     lanes = m_and(m_and(lanes, live_lanes(shapes)), v_le(along.enter, along.leave));
     *key = along.enter;
-    if ((spheres || query->radius > 0) && m_bits(lanes)) {
+    if ((spheres || query->radius > 0) && m_any(lanes)) {
         // Copies, so that the usual path keeps its vectors in registers.
         vshape rounded = *shapes;
         vstretch outer = along;

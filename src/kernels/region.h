@@ -116,7 +116,7 @@ KERNEL vmask region_hits(const probe *query, const vshape *shapes, vmask lanes, 
     vshape apex = probe_shape(query, false, dims), offsets = relative_to(query, *shapes, dims);
     *key = squared_distance(shapes, &apex, true, items->radius != NULL, dims);
     lanes = m_and(lanes, v_le(*key, v_set(query->limit)));
-    if (query->cosine <= -1 || !m_bits(lanes))
+    if (query->cosine <= -1 || !m_any(lanes))
         return lanes;
     return m_and(lanes, items->radius  ? spheres_within_angle(query, &offsets, dims)
                         : items->boxes ? boxes_within_angle(query, shapes, &offsets, dims)

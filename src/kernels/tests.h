@@ -74,7 +74,7 @@ KERNEL vmask probe_hits(const probe *query, probe_kind kind, uint32_t at, uint32
         lanes = m_and(lanes, u_ne(u_load(items->id + at), u_set(query->filter.self)));
     if (query->filter.strict)
         lanes = passes_strict(&query->filter, items, at, lanes);
-    if (kind != POINT && UNLIKELY(query->sift) && m_bits(lanes))
+    if (kind != POINT && UNLIKELY(query->sift) && m_any(lanes))
         lanes = m_from_bits(query->sift(query, kind, at, m_bits(lanes)));
     return lanes;
 }

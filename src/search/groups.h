@@ -1,7 +1,7 @@
 // Neighbours within a radius, for a group of askers that lie together. What is near the whole group
 // is copied to a shortlist, which each asker then reads as one run.
 
-/// Runs askers [first, end) over `count` candidates. With `later_only`, the candidates start with
+/// Askers [first, end) and their `count` candidates. With `later_only`, the candidates start with
 /// the askers themselves, at position `own_start`, and each asker reads those after itself.
 typedef struct group {
     uint32_t first, end;
@@ -104,7 +104,7 @@ static void shortlist_askers(shortlist *list, const columns *askers, uint32_t fi
     list->probe.first_slot = end;
 }
 
-/// With a stencil, that serves the askers who have too little company to form a group.
+/// `shape`, if not NULL, serves the askers that have too little company to form a group.
 OUTLINE void join_by_groups(const batch_job *job, const closeby_index *target, const stencil *shape,
                             bool later_only, uint32_t first, uint32_t end, cb_sink *sink)
 {
@@ -113,6 +113,8 @@ OUTLINE void join_by_groups(const batch_job *job, const closeby_index *target, c
     shortlist list;
     bool few_hits = true;
     init_shortlist(&list, &whole->stock.kept.layout);
+    bool bare = holds_points(whole) && !askers->radius && !job->wanted.strict &&
+                !list.near.layers && !list.near.meets;
     for (uint32_t slot = first, next; slot < end; slot = next) {
         next = group_end(job->askers, slot);
         if (shape && next - slot < 4) {
@@ -128,10 +130,7 @@ OUTLINE void join_by_groups(const batch_job *job, const closeby_index *target, c
         if (later_only)
             shortlist_askers(&list, askers, slot, next);
         list.probe.limit = job->limit;
-        list.probe.visit = (holds_points(whole) && !askers->radius && !job->wanted.strict &&
-                                    !list.near.layers && !list.near.meets
-                                ? shortlist_points
-                                : shortlist_any)[job->dims - 2];
+        list.probe.visit = (bare ? shortlist_points : shortlist_any)[job->dims - 2];
         list.probe.restart = abandon_shortlist;
         list.probe.done = next - slot == 1;
         if (!list.probe.done)

@@ -78,10 +78,15 @@ KERNEL void specialize(batch_job *job, cb_sink *sink, join_mode mode)
      : (mode) == PLAIN_PAIRS ? WITH_DIMS(dims, kernel, __VA_ARGS__, PLAIN_PAIRS)                   \
                              : WITH_DIMS(dims, kernel, __VA_ARGS__, GENERAL))
 
+/// In whole cache lines, so that workers share none.
+static uint64_t heap_size(const batch_job *job)
+{
+    return ((uint64_t)job->most * (sizeof(double) + sizeof(uint32_t)) + 127) / 128 * 128;
+}
+
 static void begin_heap(const batch_job *job, uint32_t worker, ranking *best)
 {
-    size_t size = ((size_t)job->most * (sizeof(double) + sizeof(uint32_t)) + 127) / 128 * 128;
-    best->keys = (double *)(void *)(job->heaps + worker * size);
+    best->keys = (double *)(void *)(job->heaps + worker * heap_size(job));
     best->ids = (uint32_t *)(best->keys + job->most);
     best->most = job->most;
     best->any_will_do =

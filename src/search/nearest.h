@@ -34,8 +34,7 @@ static void end_nearest_tile(const batch_job *job, nearest_tile *best, uint32_t 
     uint32_t ids[MAX_TILE_NEAREST][LANES], counts[LANES];
     vuint found = u_set(0);
     for (uint32_t rank = 0; rank < most; rank++) {
-        found =
-            u_add(found, u_select(v_le(best->keys[rank], v_set(job->limit)), u_set(1), u_set(0)));
+        found = u_increment(found, v_le(best->keys[rank], v_set(job->limit)));
         u_store(ids[rank], best->ids[rank]);
         if (sink.distances)
             v_store(distances[rank], v_sqrt(v_max(best->keys[rank], v_set(0))));
@@ -65,7 +64,7 @@ KERNEL void nearest_in_tiles(const batch_job *job, uint32_t first, uint32_t end,
     probe *query = &best.tile.probe;
     for (uint32_t slot = first; slot < end; slot += LANES) {
         vmask lanes = begin_nearest_tile(job, &best, slot, end, dims);
-        if (!m_bits(lanes))
+        if (!m_any(lanes))
             continue;
         if (whole->structure == CLOSEBY_SCAN) {
             query->visit(query, 0, whole->stock.slots);

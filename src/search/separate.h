@@ -4,7 +4,6 @@
 KERNEL vmask begin_push_tile(const part *whole, push_tile *pushes, uint32_t first, uint32_t end,
                              int dims)
 {
-
     clear_pushes(&pushes->tile.probe);
     EACH_AXIS (axis, dims)
         pushes->heading[axis] = v_set(0);
@@ -167,7 +166,7 @@ KERNEL void separate_tiles(const separating *job, uint32_t first, uint32_t end, 
     init_push_tile(job->whole, &pushes, job->spacing, job->layers);
     for (uint32_t slot = first; slot < end; slot += LANES) {
         vmask lanes = begin_push_tile(job->whole, &pushes, slot, end, dims);
-        if (!m_bits(lanes))
+        if (!m_any(lanes))
             continue;
         find_pushes(job->whole, &pushes, m_bits(lanes), dims);
         vreal totals[3];

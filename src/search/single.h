@@ -175,6 +175,7 @@ static closeby_status engine_within(const closeby_index *index, const double *ce
             hits->count = (uint32_t)sink.used;
             return CLOSEBY_OK;
         }
+        // A copy, so that the first stays in registers.
         filter again = filter_from(query);
         if (within_through_list(index, center, narrowed(radius), &again, hits))
             return CLOSEBY_OK;

@@ -9,9 +9,19 @@ typedef struct stencil {
     uint32_t rows, offsets[MAX_STENCIL_SPAN * MAX_STENCIL_SPAN];
     uint32_t first_start[3], last_start[3]; ///< The cells of a dense grid where it can start.
     bool later_only;
-    uint32_t stride; ///< The vectors that mostly hold a row's items, if 1 or 2; otherwise 0.
+    uint32_t vectors; ///< How many mostly hold a row's items, if 1 or 2; otherwise 0.
     bool forward; ///< It starts at the asker's own cell on the last axis: earlier slots lie below.
 } stencil;
+
+/// The vectors that nearly always hold a run of this mean length, or 0 if a loop is better. Two of
+/// the widest vectors cost more than the guesses that they save.
+static uint32_t vectors_for(double run)
+{
+    for (uint32_t vectors = 1; vectors <= (LANES <= 8 ? 2 : 1); vectors++)
+        if (run < vectors * LANES - sqrt(vectors * LANES) + 1.5)
+            return vectors;
+    return 0;
+}
 
 static bool make_stencil(const batch_job *job, const grid *cells, bool later_only, stencil *shape)
 {
@@ -28,10 +38,7 @@ static bool make_stencil(const batch_job *job, const grid *cells, bool later_onl
         shape->first_start[axis] = (uint32_t)(int64_t)cells->least[axis];
         shape->last_start[axis] = (uint32_t)(int64_t)cells->greatest[axis] - shape->spans[axis] + 1;
     }
-    double run = cells->company * shape->spans[0] / (job->dims == 3 ? 1.5 : 1);
-    shape->stride = run < LANES - sqrt(LANES) + 1.5                           ? 1
-                    : LANES <= 8 && run < 2 * LANES - sqrt(2.0 * LANES) + 1.5 ? 2
-                                                                              : 0;
+    shape->vectors = vectors_for(cells->company * shape->spans[0] / (job->dims == 3 ? 1.5 : 1));
     for (uint32_t sheet = 0; sheet < shape->spans[2]; sheet++)
         for (uint32_t row = 0; row < shape->spans[1]; row++)
             shape->offsets[shape->rows++] = row * cells->strides[1] + sheet * cells->strides[2];
@@ -89,32 +96,32 @@ typedef struct stencil_pass {
     uint32_t base, at, end;
 } stencil_pass;
 
-/// With a `stride` of 0, reads rows of any number and length. Otherwise it reads that many vectors
+/// With `vectors` 0, reads rows of any number and length. Otherwise it reads that many vectors
 /// of each of the usual rows, with no branch, and returns false if that was not enough.
 KERNEL bool read_stencil(const probe *query, const columns *items, const stencil_pass *pass,
-                         size_t at, bool later_only, size_t rows, uint32_t stride, outlet to,
+                         size_t at, bool later_only, size_t rows, uint32_t vectors, outlet to,
                          int dims)
 {
     const uint32_t *starts = pass->starts, *ends = starts + pass->width;
     const uint32_t least = later_only ? pass->base + (uint32_t)at + 1 : 0;
     uint32_t lengths = 0;
-    for (size_t row = 0; !stride && row < rows; row++) {
+    for (size_t row = 0; !vectors && row < rows; row++) {
         uint32_t key = pass->placed->keys[row][at], first = MAX(starts[key], least);
         collect_short_run(query, POINT, items, first, MAX(ends[key], first), to, dims);
     }
-    if (!stride)
+    if (!vectors)
         return true;
     UNROLLED_FOR (size_t row = 0; row < rows; row++) {
         uint32_t key = pass->placed->keys[row][at], first = MAX(starts[key], least);
         uint32_t length = (later_only ? MAX(ends[key], first) : ends[key]) - first;
         to.first = row == 0;
         collect_vector(query, POINT, items, first, m_first(length), to, dims);
-        if (stride == 2)
+        if (vectors == 2)
             collect_vector(query, POINT, items, (size_t)first + LANES,
                            m_first(length - MIN(length, LANES)), to, dims);
         lengths = MAX(lengths, length);
     }
-    return lengths <= stride * LANES;
+    return lengths <= vectors * LANES;
 }
 
 /// The rows of the usual stencil.
@@ -123,8 +130,8 @@ KERNEL uint32_t usual_rows(join_mode mode, int dims)
     return dims == 3 ? 4 : mode == PLAIN_PAIRS ? 2 : 3;
 }
 
-/// Returns where it stopped, which with a stride may be early.
-KERNEL uint32_t stencil_loop(const stencil_pass *shared, cb_sink *out, uint32_t stride,
+/// Returns where it stopped, which may be early unless `vectors` is 0.
+KERNEL uint32_t stencil_loop(const stencil_pass *shared, cb_sink *out, uint32_t vectors,
                              join_mode mode, int dims)
 {
     const stencil_pass pass = *shared;
@@ -133,8 +140,8 @@ KERNEL uint32_t stencil_loop(const stencil_pass *shared, cb_sink *out, uint32_t 
     specialize(&job, &sink, mode);
     const columns items = *pass.items, askers = mode == GENERAL ? *items_of(job.askers) : items;
     const bool later_only = mode == GENERAL ? pass.shape->later_only : mode == PLAIN_PAIRS;
-    const bool holding = SIMD_JOINS && stride == 1;
-    const size_t rows = stride ? usual_rows(mode, dims) : pass.shape->rows;
+    const bool holding = SIMD_JOINS && vectors == 1;
+    const size_t rows = vectors ? usual_rows(mode, dims) : pass.shape->rows;
     probe query;
     init_probe(&query, &job.wanted, NULL);
     query.limit = job.limit;
@@ -148,8 +155,9 @@ KERNEL uint32_t stencil_loop(const stencil_pass *shared, cb_sink *out, uint32_t 
         uint64_t start = sink.used;
         held_ids held = {u_set(0), 0};
         outlet to = {.sink = &sink, .held = holding ? &held : NULL, .owner = id};
-        if (UNLIKELY(!read_stencil(&query, &items, &pass, at, later_only, rows, stride, to, dims) ||
-                     (holding && !append_held(&sink, &held, id)))) {
+        if (UNLIKELY(
+                !read_stencil(&query, &items, &pass, at, later_only, rows, vectors, to, dims) ||
+                (holding && !append_held(&sink, &held, id)))) {
             sink.used = start;
             break;
         }
@@ -170,8 +178,8 @@ OUTLINE void run_any_stencil(const stencil_pass *pass, cb_sink *sink, join_mode 
 KERNEL uint32_t usual_stencil_loop(const stencil_pass *pass, cb_sink *sink, join_mode mode,
                                    int dims)
 {
-    return LANES > 8 || pass->shape->stride == 1 ? stencil_loop(pass, sink, 1, mode, dims)
-                                                 : stencil_loop(pass, sink, 2, mode, dims);
+    return LANES > 8 || pass->shape->vectors == 1 ? stencil_loop(pass, sink, 1, mode, dims)
+                                                  : stencil_loop(pass, sink, 2, mode, dims);
 }
 
 OUTLINE uint32_t run_usual_stencil(const stencil_pass *pass, cb_sink *sink, join_mode mode)
@@ -184,7 +192,7 @@ OUTLINE uint32_t run_usual_stencil(const stencil_pass *pass, cb_sink *sink, join
 static void run_stencil(stencil_pass pass, cb_sink *sink, join_mode mode)
 {
     const uint32_t end = pass.end;
-    bool usual = mode != GENERAL && pass.shape->stride &&
+    bool usual = mode != GENERAL && pass.shape->vectors &&
                  pass.shape->rows == usual_rows(mode, pass.job->dims);
     // An asker with too much company tends to have others like it next to it.
     for (uint32_t slowly = 2; usual && pass.at < end; slowly *= 2) {
@@ -206,9 +214,13 @@ OUTLINE void join_by_stencil(const batch_job *job, const closeby_index *target,
     const columns *askers = items_of(job->askers);
     const grid *cells = &part_of(target)->grid;
     stencil_block placed;
-    stencil_pass pass = {
-        job,   shape, &placed, items_of(part_of(target)), cells->starts, shape->spans[0],
-        first, 0,     0};
+    stencil_pass pass = {.job = job,
+                         .shape = shape,
+                         .placed = &placed,
+                         .items = items_of(part_of(target)),
+                         .starts = cells->starts,
+                         .width = shape->spans[0],
+                         .base = first};
     for (; pass.base < end; pass.base += STENCIL_BLOCK) {
         uint32_t count = MIN(end - pass.base, STENCIL_BLOCK);
         WITH_DIMS(job->dims, place_stencils, cells, shape, askers, padded(job->radius), pass.base,

@@ -76,7 +76,7 @@ KERNEL void step_tiles(const stepping *job, uint32_t first, uint32_t end, int di
     for (uint32_t slot = first; slot < end; slot += LANES) {
         const uint32_t *rows = items_of(whole)->row + slot;
         vmask lanes = begin_push_tile(whole, &pushes, slot, end, dims);
-        if (!m_bits(lanes))
+        if (!m_any(lanes))
             continue;
         vreal longest = v_mul(gather_lanes(&step->speed, rows, lanes), v_set((real)step->seconds));
         longest = v_min(longest, v_set((real)CLOSEBY_MAX_COORDINATE));

@@ -1,0 +1,126 @@
+// Batches of query shapes, a row for each.
+
+/// The question in a row of the batch. `corners` has room for its coordinates.
+KERNEL cb_question question_at(const cb_batch *batch, uint32_t row, double *corners, int dims)
+{
+    cb_question question = batch->first;
+    const cb_input *shapes = &batch->shapes;
+    question.low = corners;
+    question.high = corners + 3;
+    for (int axis = 0; axis < dims && question.kind <= CB_BOX; axis++) {
+        corners[axis] = cb_read_real(&shapes->low[axis], row);
+        if (question.kind == CB_BOX)
+            corners[3 + axis] = cb_read_real(&shapes->high[axis], row);
+    }
+    if (question.kind == CB_WITHIN)
+        question.radius = cb_read_real(&shapes->radius, row);
+    else if (question.kind == CB_PLANES && question.planes)
+        question.planes += (size_t)row * question.plane_count;
+    else if (question.kind == CB_CONE)
+        question.cone += row;
+    else if (question.kind == CB_RAY)
+        question.ray += row;
+    return question;
+}
+
+static void prefetch_for_shapes(const batch_job *job, uint32_t first, uint32_t end)
+{
+    for (const closeby_index *index = job->index; index; index = index->still) {
+        if (!needs_prefetch(part_of(index)) || job->batch->first.kind == CB_PLANES)
+            continue;
+        forecast coming = {.count = MIN(end - first, FORECAST_SIZE)};
+        for (uint32_t at = 0; at < coming.count; at++) {
+            double corners[6] = {0};
+            cb_question question = question_at(job->batch, first + at, corners, job->dims);
+            const double *start = question.ray    ? question.ray->origin
+                                  : question.cone ? question.cone->position
+                                                  : corners;
+            for (int axis = 0; axis < job->dims; axis++)
+                coming.positions[at][axis] = (real)start[axis];
+        }
+        part_prefetch(part_of(index), &coming);
+    }
+}
+
+/// Answers a question through few_rows.h, or returns false.
+KERNEL bool answer_quickly(const batch_job *job, const cb_question *question, const filter *wanted,
+                           cb_sink *out, int dims)
+{
+    const part *whole = part_of(job->index);
+    cb_sink sink = *out;
+    sink.owners = NULL;
+    if (job->most) {
+        hit_list list;
+        if (!nearest_to_point(whole, question->low, job->limit, wanted, job->most, &list, dims))
+            return false;
+        append_nearest(&sink, &list, job->most);
+    } else if (question->kind == CB_BOX
+                   ? !box_in_few_rows(whole, question, wanted, &sink, dims)
+                   : !within_few_rows(whole, question->low, narrowed(question->radius), wanted,
+                                      &sink, dims)) {
+        return false;
+    }
+    out->used = sink.used;
+    return true;
+}
+
+static bool ask_quickly(const batch_job *job, const cb_question *question, const filter *wanted,
+                        cb_sink *sink)
+{
+    return WITH_DIMS(job->dims, answer_quickly, job, question, wanted, sink);
+}
+
+OUTLINE void answer_shape(const batch_job *job, const cb_question *question, const filter *wanted,
+                          uint32_t worker, cb_sink *sink)
+{
+    const closeby_query *query = &job->batch->query;
+    plane planes[CLOSEBY_MAX_PLANES];
+    ranking best;
+    collector all;
+    probe *asking = job->most ? &best.probe : &all.probe;
+    init_probe(asking, wanted, query->trace);
+    probe_kind kind = aim(asking, question, query, planes, job->dims);
+    if (job->most) {
+        begin_heap(job, worker, &best);
+        rank_from(job->index, &best, kind);
+        append_ranking(sink, &best);
+        return;
+    }
+    all.sink = *sink;
+    all.hits = NULL;
+    all.owner = 0;
+    for (const closeby_index *index = job->index; index; index = index->still)
+        collect_from(index, &all, kind);
+    sink->used = all.sink.used;
+}
+
+KERNEL void answer_rows(const batch_job *job, uint32_t first, uint32_t end, uint32_t worker,
+                        cb_sink *sink, int dims)
+{
+    const closeby_query *query = &job->batch->query;
+    bool quick = job->batch->first.kind <= CB_BOX && job->most <= MAX_LISTED &&
+                 is_plain_grid(job->index) && !query->trace;
+    filter wanted = job->wanted;
+    wanted.has_self = query->skip_ids != NULL;
+    for (uint32_t row = first; row < end; row++) {
+        if ((row - first) % FORECAST_SIZE == 0)
+            prefetch_for_shapes(job, row, end);
+        double corners[6] = {0};
+        cb_question question = question_at(job->batch, row, corners, dims);
+        wanted.self = query->skip_ids ? query->skip_ids[row] : 0;
+        uint64_t start = sink->used;
+        if (!quick || !ask_quickly(job, &question, &wanted, sink))
+            answer_shape(job, &question, &wanted, worker, sink);
+        end_row(job, row, start, sink);
+    }
+}
+
+static void answer_shapes(void *context, uint32_t first, uint32_t end, uint32_t worker,
+                          cb_sink *sink)
+{
+    const batch_job *job = context;
+    uint64_t start = sink->used;
+    WITH_DIMS(job->dims, answer_rows, job, first, end, worker, sink);
+    if (!job->most)
+        take_roots(sink, start);
+}
