@@ -146,7 +146,7 @@ closeby_status closeby_crowd_step(closeby_index *index, const closeby_crowd *cro
     CB_TRY(check_settings(index, &step));
     CB_TRY(describe_agents(index, &step));
     bool sized = step.agents.shape == CLOSEBY_SPHERES;
-    CB_TRY(cb_set(index, &step.agents, (cb_purpose){sized ? 0 : crowd->radius.all, true}));
+    CB_TRY(cb_set(index, &step.agents, (cb_purpose){sized ? 0 : crowd->radius.all, true, true}));
     index->engine->step(index, &step);
     return CLOSEBY_OK;
 }

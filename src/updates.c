@@ -37,7 +37,8 @@ closeby_status cb_set(closeby_index *index, const cb_input *input, cb_purpose pu
 static closeby_status set_items(closeby_index *index, const cb_input *input)
 {
     const closeby_options *options = &index->options;
-    return cb_set(index, input, (cb_purpose){options->radius, options->radius > 0 || index->still});
+    return cb_set(index, input,
+                  (cb_purpose){options->radius, options->radius > 0 || index->still, false});
 }
 
 static uint32_t *reserve_rows(closeby_index *index, uint32_t count)

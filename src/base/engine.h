@@ -29,7 +29,8 @@ typedef enum cb_edit { CB_INSERT, CB_MOVE, CB_REMOVE } cb_edit;
 /// What a build should favour.
 typedef struct cb_purpose {
     double radius;
-    bool within;
+    bool within; ///< Searches within about that radius, and not for the nearest.
+    bool crowd;
 } cb_purpose;
 
 typedef enum cb_kind { CB_WITHIN, CB_NEAREST, CB_BOX, CB_PLANES, CB_CONE, CB_RAY } cb_kind;

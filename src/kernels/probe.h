@@ -67,9 +67,10 @@ typedef struct forecast {
     real positions[FORECAST_SIZE][3];
 } forecast;
 
+/// The nearest finite real.
 KERNEL real narrowed(double value)
 {
-    return (real)(REAL_BITS == 64 ? value : MAX(MIN(value, (double)REAL_MAX), -(double)REAL_MAX));
+    return (real)MAX(MIN(value, (double)REAL_MAX), -(double)REAL_MAX);
 }
 
 KERNEL real stepped(real value, int steps)

@@ -98,21 +98,44 @@ OUTLINE void move_to_heap(ranking *best, probe_kind kind)
     tighten_to_heap(best, kind);
 }
 
-KERNEL void keep_first(ranking *best, probe_kind kind, vmask lanes, vreal keys, const uint32_t *ids)
+/// For a `most` of 1. Each lane keeps its best, so that a run costs one guess and not one a vector.
+KERNEL void keep_first(ranking *best, uint32_t first, uint32_t end, probe_kind kind, int dims)
 {
-    real least = v_least(v_select(lanes, keys, v_set(REAL_INFINITY)));
-    uint32_t tied = m_bits(m_and(lanes, v_eq(keys, v_set(least)))), id = ids[LOWEST_BIT(tied)];
+    probe *query = &best->probe;
+    vreal least = v_set(REAL_INFINITY);
+    vuint least_ids = u_set(0);
+    for (uint32_t at = first; at < end; at += LANES) {
+        vreal keys;
+        vmask lanes = probe_hits(query, kind, at, end, &keys, dims);
+        vuint ids = u_load(query->items->id + at);
+        lanes = m_and(lanes, precedes(keys, ids, least, least_ids));
+        least = v_select(lanes, keys, least);
+        least_ids = u_select(lanes, ids, least_ids);
+    }
+    real key = v_least(least);
+    if (key > query->limit)
+        return;
+    uint32_t ids[LANES], tied = m_bits(v_eq(least, v_set(key)));
+    u_store(ids, least_ids);
+    uint32_t id = ids[LOWEST_BIT(tied)];
     while (UNLIKELY(tied &= tied - 1))
         id = MIN(id, ids[LOWEST_BIT(tied)]);
-    best->list.keys[0] = least;
+    if (UNLIKELY(key == query->limit && id > query->last_id))
+        return;
+    best->list.keys[0] = key;
     best->list.ids[0] = id;
     best->count = 1;
-    tighten(best, kind, least, id);
+    query->done = best->any_will_do;
+    tighten(best, kind, key, id);
 }
 
 KERNEL void rank_run(probe *query, uint32_t first, uint32_t end, probe_kind kind, int dims)
 {
     ranking *best = (ranking *)query;
+    if (best->most == 1) {
+        keep_first(best, first, end, kind, dims);
+        return;
+    }
     const uint32_t *ids = query->items->id;
     for (uint32_t at = first; at < end; at += LANES) {
         vreal keys;
@@ -120,10 +143,7 @@ KERNEL void rank_run(probe *query, uint32_t first, uint32_t end, probe_kind kind
         vuint id = u_load(ids + at);
         lanes = m_except(lanes,
                          m_and(v_eq(keys, v_set(query->limit)), u_lt(u_set(query->last_id), id)));
-        if (best->most == 1) {
-            if (m_any(lanes))
-                keep_first(best, kind, lanes, keys, ids + at);
-        } else if (!best->in_heap) {
+        if (!best->in_heap) {
             v_store(best->list.keys + best->count, v_pack(lanes, keys));
             u_store(best->list.ids + best->count, u_pack(lanes, id));
             best->count += m_count(lanes);
@@ -144,7 +164,6 @@ KERNEL void rank_run(probe *query, uint32_t first, uint32_t end, probe_kind kind
     // After each run the limit is the same on every instruction set, and so is the walk.
     if (!best->in_order && best->count >= best->most)
         settle_list(best, kind);
-    query->done = best->any_will_do && best->count;
 }
 
 DEFINE_VISITORS(rank_points, rank_run, POINT);

@@ -145,9 +145,11 @@ KERNEL void fit_lanes(const fitting *job, uint32_t first, uint32_t end, int dims
     const tree *nodes = job->nodes;
     for (uint32_t node = first; node < end; node++) {
         const edge *edges = edges_of(nodes) + (node << dims);
-        if (node)
+        if (node) {
             rules_of(nodes)[node].sample =
                 place_in_slot(&nodes->now.space, job->items, edges[0].first);
+            note_center(nodes, node);
+        }
         for (uint32_t child = 0; child < 1u << dims; child++) {
             if (edges[child].node)
                 continue;

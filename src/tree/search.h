@@ -132,11 +132,10 @@ KERNEL uint32_t enter_edge(const tree *nodes, const closeby_options *options, pr
 KERNEL uint32_t likely_child(const tree *nodes, const real *low, const real *high, uint32_t node,
                              int dims)
 {
-    uint32_t child = 0, last = (1u << dims) - 1;
-    EACH_AXIS (axis, dims) {
-        const real *sides = side_of(nodes, node << dims, axis, dims);
-        child |= (uint32_t)(low[axis] + high[axis] > sides[last] + sides[last + 1]) << axis;
-    }
+    const real *center = (const real *)nodes->centers.data + (size_t)node * dims;
+    uint32_t child = 0;
+    EACH_AXIS (axis, dims)
+        child |= (uint32_t)(low[axis] + high[axis] >= center[axis]) << axis;
     return child;
 }
 

@@ -27,8 +27,9 @@ typedef struct tree {
     skeleton now, next;
     uint32_t capacity;
     uint32_t free_node;
-    cb_buffer boxes;  ///< For each node and axis, its edges' low sides and then their high sides.
-    cb_buffer layers; ///< The union below each edge.
+    cb_buffer boxes;   ///< For each node and axis, its edges' low sides and then their high sides.
+    cb_buffer centers; ///< For each node and axis, twice the coordinate at which it splits.
+    cb_buffer layers;  ///< The union below each edge.
     cb_buffer least_ids; ///< No id below an edge is smaller.
     cb_buffer leaf_of_row;
     cb_buffer order, table; ///< A build's scratch.
@@ -56,6 +57,26 @@ KERNEL real *side_of(const tree *nodes, uint32_t at, int axis, int dims)
     size_t node = at >> dims;
     return (real *)nodes->boxes.data + (((node * dims + axis) * 2) << dims) +
            (at & ((1u << dims) - 1));
+}
+
+/// Notes where a node splits. Only the order of a walk depends on it.
+static void note_center(const tree *nodes, uint32_t node)
+{
+    const frame *space = &nodes->now.space;
+    const fork_rule *rule = &rules_of(nodes)[node];
+    real *center = (real *)nodes->centers.data + (size_t)node * space->dims;
+    for (int axis = 0; axis < space->dims; axis++) {
+        if (is_id_step(rule->step) || rule->step & 1) {
+            // Towards the first ids, or the items that go on.
+            center[axis] = is_id_step(rule->step) || axis ? REAL_INFINITY : -REAL_INFINITY;
+            continue;
+        }
+        int level = level_of_step(rule->step);
+        double at = level == TOP_LEVEL
+                        ? 0
+                        : corner_at(rule->sample.at[axis], level) + power_of_two(level - 1);
+        center[axis] = narrowed(2 * unframed(space, at, axis));
+    }
 }
 
 KERNEL vshape load_edge_boxes(const tree *nodes, uint32_t at, int dims)
@@ -173,17 +194,18 @@ static bool reserve_skeleton(skeleton *bones, cb_heap *heap, uint64_t count, int
 static bool reserve_summaries(tree *nodes, cb_heap *heap, uint64_t count, int dims)
 {
     uint64_t edges = count << dims;
-    return cb_reserve(heap, &nodes->boxes, edges * 2 * (uint64_t)dims * sizeof(real), SIZE_MAX) &&
+    return cb_reserve(heap, &nodes->centers, count * (uint64_t)dims * sizeof(real), SIZE_MAX) &&
+           cb_reserve(heap, &nodes->boxes, edges * 2 * (uint64_t)dims * sizeof(real), SIZE_MAX) &&
            cb_reserve(heap, &nodes->layers, edges * sizeof(uint32_t), SIZE_MAX) &&
            cb_reserve(heap, &nodes->least_ids, edges * sizeof(uint32_t), SIZE_MAX);
 }
 
 static void tree_free(tree *nodes, cb_heap *heap)
 {
-    cb_buffer *buffers[] = {&nodes->now.edges,  &nodes->now.rules, &nodes->next.edges,
-                            &nodes->next.rules, &nodes->boxes,     &nodes->layers,
-                            &nodes->least_ids,  &nodes->order,     &nodes->table,
-                            &nodes->leaf_of_row};
+    cb_buffer *buffers[] = {&nodes->now.edges,   &nodes->now.rules, &nodes->next.edges,
+                            &nodes->next.rules,  &nodes->boxes,     &nodes->layers,
+                            &nodes->least_ids,   &nodes->order,     &nodes->table,
+                            &nodes->leaf_of_row, &nodes->centers};
     for (size_t at = 0; at < sizeof buffers / sizeof(cb_buffer *); at++)
         cb_buffer_free(heap, buffers[at]);
 }

@@ -73,6 +73,7 @@ static uint32_t add_node(tree *nodes, uint32_t at, const place *sample, int step
     else
         node = nodes->now.nodes++;
     rules_of(nodes)[node] = (fork_rule){*sample, step, at};
+    note_center(nodes, node);
     edges_of(nodes)[at].node = node;
     nodes->splits++;
     return node << nodes->now.space.dims;

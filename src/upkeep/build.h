@@ -76,5 +76,5 @@ static closeby_status engine_mirror(closeby_index *mirror, const closeby_index *
 {
     const stock *all = &part_of(index)->stock;
     CB_TRY(stage_kept(mirror, all, all->kept.layout, &index->roster));
-    return rebuild_staged(mirror, &index->roster, (cb_purpose){0, false}, false);
+    return rebuild_staged(mirror, &index->roster, (cb_purpose){0}, false);
 }

@@ -220,7 +220,7 @@ static uint32_t requested_structure(const closeby_options *options)
 /// The measured count up to which a scan beats building anything.
 static uint32_t most_scanned(int dims, bool sized, cb_purpose purpose)
 {
-    return sized ? 224 : dims == 3 && purpose.within ? 192 : 80;
+    return purpose.crowd ? 48 : sized ? 224 : dims == 3 ? 176 : 112;
 }
 
 static plan make_plan(const source *from, const stock *all, cb_purpose purpose)
