@@ -46,11 +46,9 @@ __asm__(UNALIGN(vmovaps, vmovups) UNALIGN(vmovapd, vmovupd) UNALIGN(vmovdqa, vmo
 #ifdef __NO_INLINE__
 // At -O0 or with -fno-inline. Debug and instrumented builds then compile many times faster.
 #define KERNEL static inline
-#define UNROLLED_BY(count)
 #else
 /// Always inlined, so that constant arguments such as `dims` fold away.
 #define KERNEL static inline __attribute__((always_inline))
-#define UNROLLED_BY(count) CB_PRAGMA(GCC unroll count)
 #endif
 #define OUTLINE static __attribute__((noinline))
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
@@ -75,7 +73,6 @@ __asm__(UNALIGN(vmovaps, vmovups) UNALIGN(vmovapd, vmovupd) UNALIGN(vmovdqa, vmo
 #define UNLIKELY(condition) (condition)
 #define PREFETCH(address) ((void)(address))
 #define PREFETCH_TO_WRITE(address) ((void)(address))
-#define UNROLLED_BY(count)
 
 KERNEL uint32_t LOWEST_BIT(uint32_t bits)
 {
@@ -118,7 +115,13 @@ KERNEL int HIGHEST_BIT(uint64_t bits)
 
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
-#define UNROLLED_FOR(...) UNROLLED_BY(9) for (__VA_ARGS__)
+/// A loop with a few turns, known once it is inlined. Clang unrolls those by itself, and with the
+/// pragma does so too early, which halves its speed.
+#if defined(__GNUC__) && !defined(__clang__) && !defined(__NO_INLINE__)
+#define UNROLLED_FOR(...) _Pragma("GCC unroll 9") for (__VA_ARGS__)
+#else
+#define UNROLLED_FOR(...) for (__VA_ARGS__)
+#endif
 #define EACH_AXIS(axis, dims) UNROLLED_FOR (int axis = 0; (axis) < (dims); (axis)++)
 
 #endif

@@ -71,27 +71,24 @@ KERNEL vuint item_keys(const grid *cells, const columns *items, const vshape *sh
     return u_select(live_lanes(shapes), keys, u_set(cells->size + 1));
 }
 
-KERNEL uint32_t first_key(const grid *cells, const columns *items, uint32_t slot, bool sized,
-                          int dims)
-{
-    vshape shape = repeat_shape(items, slot, sized, dims);
-    uint32_t keys[LANES];
-    u_store(keys, item_keys(cells, items, &shape, sized, dims));
-    return keys[0];
-}
-
-static uint32_t item_key(const grid *cells, const columns *items, uint32_t slot, int dims)
-{
-    return items->boxes || items->radius ? WITH_DIMS(dims, first_key, cells, items, slot, true)
-                                         : WITH_DIMS(dims, first_key, cells, items, slot, false);
-}
-
 KERNEL void item_cell(const grid *cells, const columns *items, uint32_t slot, int64_t *cell,
                       int dims)
 {
     cell[0] = cell[1] = cell[2] = 0;
     for (int axis = 0; axis < dims; axis++)
         cell[axis] = cell_of(cells, center_of(items, slot, axis), axis);
+}
+
+KERNEL uint32_t item_key(const grid *cells, const columns *items, uint32_t slot, int dims)
+{
+    if (items->boxes || items->radius) {
+        vshape shape = repeat_shape(items, slot, true, dims);
+        if (v_lane(half_sizes(&shape, items, dims), 0) > cells->half_size)
+            return cells->size;
+    }
+    int64_t cell[3];
+    item_cell(cells, items, slot, cell, dims);
+    return key_of(cells, cell, dims);
 }
 
 static uint32_t hashed_size(uint32_t items)

@@ -94,7 +94,7 @@ static void add_item(const editing *job, uint32_t at, tags item)
         fill_slot(job, scan_admit(all), at, &item);
     } else if (whole->structure == CLOSEBY_GRID) {
         grid *cells = &whole->grid;
-        uint32_t key = item_key(cells, job->edits, at, dims);
+        uint32_t key = WITH_DIMS(dims, item_key, cells, job->edits, at);
         uint32_t crowding = cells->starts[key + 1] - cells->starts[key];
         // Every query reads the oversize items. A grid that was asked for may be crowded for good.
         if (key == cells->size)
@@ -198,7 +198,10 @@ KERNEL void prefetch_moves(const editing *job, uint32_t at, int dims)
     PREFETCH(ADDRESS_PAST(slots_by_row(&whole->stock), later * sizeof(uint32_t)));
     for (int column = 0; column < items_of(whole)->real_count; column++)
         PREFETCH_TO_WRITE(items_of(whole)->reals[column] + slot);
-    if (whole->structure == CLOSEBY_TREE) {
+    if (whole->structure == CLOSEBY_GRID) {
+        PREFETCH(whole->grid.starts + item_key(&whole->grid, job->edits, at + AHEAD, dims));
+        PREFETCH_TO_WRITE(items_of(whole)->row + slot);
+    } else if (whole->structure == CLOSEBY_TREE) {
         uint32_t leaf = leaves_by_row(&whole->tree)[row];
         PREFETCH(ADDRESS_PAST(leaves_by_row(&whole->tree), later * sizeof(uint32_t)));
         PREFETCH(&rules_of(&whole->tree)[leaf >> dims]);
