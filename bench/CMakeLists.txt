@@ -24,7 +24,7 @@ target_include_directories(closeby_bench_native SYSTEM PRIVATE ${NANOFLANN_INCLU
 target_link_libraries(closeby_bench_native PUBLIC closeby_scenes Boost::headers embree)
 
 add_executable(closeby_bench
-  answer.cpp csv.cpp items.cpp library.cpp main.cpp measure.cpp report.cpp session.cpp
+  answer.cpp csv.cpp items.cpp library.cpp main.cpp measure.cpp report.cpp campaign.cpp
   workload.cpp
   sections/claims.cpp sections/cliffs.cpp sections/defaults.cpp sections/limits.cpp sections/matrix.cpp
   sections/races.cpp)

@@ -1,4 +1,4 @@
-#include "session.h"
+#include "campaign.h"
 
 #include <algorithm>
 #include <charconv>
@@ -10,7 +10,7 @@ namespace
 {
 constexpr struct Section {
     const char *name;
-    void (*run)(Session &);
+    void (*run)(Campaign &);
     bool by_default;
     const char *summary;
 } all_sections[] = {
@@ -70,7 +70,7 @@ uint32_t choose(const char *option, std::span<const char *const> names)
 }
 
 /// Returns false if there is nothing more to do.
-bool read_options(int count, char **arguments, Session &session)
+bool read_options(int count, char **arguments, Campaign &campaign)
 {
     enum { simd = 256, structure, cell_size, capacity, threads, seed, top, full };
     const option options[] = {{"row", 1, nullptr, 'r'},
@@ -94,37 +94,37 @@ bool read_options(int count, char **arguments, Session &session)
             print_help();
             return false;
         case 'r':
-            session.filters.emplace_back(optarg);
+            campaign.filters.emplace_back(optarg);
             break;
         case 's':
-            session.seconds = parse("seconds", 0.0, 3600.0);
+            campaign.seconds = parse("seconds", 0.0, 3600.0);
             break;
         case 'n':
-            session.with_peers = false;
+            campaign.with_peers = false;
             break;
         case simd:
-            session.setup.simd = choose("simd", simd_names);
+            campaign.setup.simd = choose("simd", simd_names);
             break;
         case structure:
-            session.setup.structure = choose("structure", {structure_names, CLOSEBY_HYBRID});
+            campaign.setup.structure = choose("structure", {structure_names, CLOSEBY_HYBRID});
             break;
         case cell_size:
-            session.setup.cell_size = parse("cell-size", 0.0, CLOSEBY_MAX_COORDINATE);
+            campaign.setup.cell_size = parse("cell-size", 0.0, CLOSEBY_MAX_COORDINATE);
             break;
         case capacity:
-            session.setup.capacity = parse("capacity", 0U, CLOSEBY_MAX_ITEMS);
+            campaign.setup.capacity = parse("capacity", 0U, CLOSEBY_MAX_ITEMS);
             break;
         case threads:
-            session.setup.threads = parse("threads", 1, CLOSEBY_MAX_THREADS);
+            campaign.setup.threads = parse("threads", 1, CLOSEBY_MAX_THREADS);
             break;
         case seed:
-            session.seed = parse<uint64_t>("seed", 0, UINT64_MAX);
+            campaign.seed = parse<uint64_t>("seed", 0, UINT64_MAX);
             break;
         case top:
-            session.top = parse<size_t>("top", 0, 1'000'000);
+            campaign.top = parse<size_t>("top", 0, 1'000'000);
             break;
         case full:
-            session.full = true;
+            campaign.full = true;
             break;
         default:
             throw std::runtime_error("see --help");
@@ -133,8 +133,8 @@ bool read_options(int count, char **arguments, Session &session)
 
 int run(int count, char **arguments)
 {
-    Session session;
-    if (!read_options(count, arguments, session))
+    Campaign campaign;
+    if (!read_options(count, arguments, campaign))
         return 0;
 
     std::vector<Section> chosen;
@@ -143,22 +143,22 @@ int run(int count, char **arguments)
         if (section != std::end(all_sections))
             chosen.push_back(*section);
         else if (word.find(".csv") != std::string::npos)
-            session.files.push_back(word);
+            campaign.files.push_back(word);
         else
             throw std::runtime_error("'" + word + "' is no section and no CSV file; see --help");
     }
-    if (!session.files.empty() && !std::ranges::count(chosen, &sections::files, &Section::run))
+    if (!campaign.files.empty() && !std::ranges::count(chosen, &sections::files, &Section::run))
         chosen.push_back(*std::ranges::find(all_sections, &sections::files, &Section::run));
     if (chosen.empty())
         std::ranges::copy_if(all_sections, std::back_inserter(chosen), &Section::by_default);
 
     fmt::print(stderr, "closeby {} with {}\n\n", closeby_version(),
-               simd_names[simd_in_use(session.setup.simd)]);
+               simd_names[simd_in_use(campaign.setup.simd)]);
     for (const Section &section : chosen)
-        section.run(session);
-    if (session.rows_run == 0)
+        section.run(campaign);
+    if (campaign.rows_run == 0)
         throw std::runtime_error("no row was selected");
-    return session.failures ? 1 : 0;
+    return campaign.failures ? 1 : 0;
 }
 } // namespace
 

@@ -1,5 +1,5 @@
 /// closeby against itself, or against a fixed limit.
-#include "../session.h"
+#include "../campaign.h"
 
 #include <cmath>
 
@@ -56,29 +56,29 @@ struct Use {
 class Claims
 {
   public:
-    explicit Claims(Session &session) : session_(session) {}
+    explicit Claims(Campaign &campaign) : campaign_(campaign) {}
 
-    /// The session's setup, with a change.
+    /// The campaign's setup, with a change.
     template <class Member, class Value> Setup with(Member Setup::*member, Value value) const
     {
-        Setup setup = session_.setup;
+        Setup setup = campaign_.setup;
         setup.*member = value;
         return setup;
     }
 
-    Use use(const Job &job, const Source &source) const { return {{job, source}, session_.setup}; }
+    Use use(const Job &job, const Source &source) const { return {{job, source}, campaign_.setup}; }
 
     /// Measures a subject and, if there is one, its base.
     void check(const std::string &label, const std::vector<Use> &uses, Figure figure, Limit limit,
                Effort effort = {.seconds = 0.3, .least_rounds = 5})
     {
-        if (!session_.wants(label))
+        if (!campaign_.wants(label))
             return;
         std::vector<Entry> entries;
         entries.reserve(uses.size());
         for (const Use &use : uses)
             entries.push_back({use.task, entries.empty() ? "subject" : "base", library(use.setup)});
-        Trial trial = session_.run(label, entries, effort);
+        Trial trial = campaign_.run(label, entries, effort);
         if (!trial)
             return table_.add({label, excuse(trial)});
 
@@ -98,7 +98,7 @@ class Claims
     }
 
   private:
-    Session &session_;
+    Campaign &campaign_;
     Table table_{
         {{"Check", 66}, {"Time", 7}, {"Against", 7}, {"Figure", 7}, {"Target", 7}, {"Verdict", 8}}};
 };
@@ -127,7 +127,7 @@ Named box_pairs(const char *recipe, size_t count)
 }
 
 /// The share of items at which moving them costs as much as a rebuild, for each way to move.
-void print_break_even(Session &session)
+void print_break_even(Campaign &campaign)
 {
     constexpr double shares[] = {0.01, 0.03, 0.1, 0.3, 1};
     Table table({{"Cost of a move, in rebuilds", 38},
@@ -142,15 +142,15 @@ void print_break_even(Session &session)
             Source source{"crowd", 100'000};
             std::string label = fmt::format("{}, {}, {}", singly ? "singly" : "in a batch",
                                             structure_names[structure], label_of(source));
-            if (!session.wants(label))
+            if (!campaign.wants(label))
                 continue;
-            Setup setup = session.setup;
+            Setup setup = campaign.setup;
             setup.structure = structure;
             std::vector<Entry> entries{{{alone(Update::set), source}, "rebuild", library(setup)}};
             for (double share : shares)
                 entries.push_back(
                     {{alone(Update::move, share, singly), source}, "move", library(setup)});
-            Trial trial = session.run(label, entries, {.seconds = 1.5});
+            Trial trial = campaign.run(label, entries, {.seconds = 1.5});
             if (!trial) {
                 table.add({label, excuse(trial)});
                 continue;
@@ -214,9 +214,9 @@ void check_updates(Claims &claims)
 }
 } // namespace
 
-void sections::scaling(Session &session)
+void sections::scaling(Campaign &campaign)
 {
-    Claims claims(session);
+    Claims claims(campaign);
     for (const char *recipe : {"crowd", "horde"})
         claims.check(
             fmt::format("time per item at 1m against 10k: all within, {}", recipe),
@@ -254,9 +254,9 @@ void sections::scaling(Session &session)
                      at_most(most), settled);
 }
 
-void sections::crowds(Session &session)
+void sections::crowds(Campaign &campaign)
 {
-    Claims claims(session);
+    Claims claims(campaign);
     Setup two_threads = claims.with(&Setup::threads, 2);
     for (const char *recipe : {"crowd", "horde"}) {
         for (const Source &source : {Source{recipe, 10'000}, {recipe, 1'000'000}})
@@ -275,18 +275,18 @@ void sections::crowds(Session &session)
     }
 }
 
-void sections::updates(Session &session)
+void sections::updates(Campaign &campaign)
 {
     {
-        Claims claims(session);
+        Claims claims(campaign);
         check_updates(claims);
     }
-    print_break_even(session);
+    print_break_even(campaign);
 }
 
-void sections::variants(Session &session)
+void sections::variants(Campaign &campaign)
 {
-    Claims claims(session);
+    Claims claims(campaign);
     for (const Named &row :
          {nearest("islands", 100'000), nearest("spot", 200'000), nearest("line", 200'000)})
         claims.check("time per item against plazas 100k: " + row.label(),

@@ -1,6 +1,6 @@
 /// Every query on the inputs that break spatial indexes. A figure is the time for each item (or
 /// probe) plus each entry of the answer, over the same on an ordinary scene.
-#include "../session.h"
+#include "../campaign.h"
 
 #include <map>
 #include <set>
@@ -64,7 +64,7 @@ std::optional<Task> task_for(const Job &job, Source source, size_t count)
 class Cliffs
 {
   public:
-    explicit Cliffs(Session &session) : session_(session) {}
+    explicit Cliffs(Campaign &campaign) : campaign_(campaign) {}
 
     /// Returns "" for a case that is not run.
     std::string cell(const Input &input, const Column &column, size_t count)
@@ -72,7 +72,7 @@ class Cliffs
         std::string name = fmt::format("{}, {}", column.name, input.name);
         std::string label = name + " " + amount(count);
         std::optional<Task> task = task_for(column.job, input.source, count);
-        if (!task || !session_.wants(label))
+        if (!task || !campaign_.wants(label))
             return "";
         cases++;
         if (hopeless_.contains(name))
@@ -96,13 +96,13 @@ class Cliffs
   private:
     Trial run(const std::string &label, const Task &task, double hint, int rounds)
     {
-        Setup setup = session_.setup;
+        Setup setup = campaign_.setup;
         setup.hint = hint;
-        return session_.run(label, {{task, "closeby", library(setup)}},
-                            {.seconds = 0.1,
-                             .least_rounds = rounds,
-                             .longest_turn = 1,
-                             .cut_off = task.source.count > 100'000 ? 6.0 : 1.0});
+        return campaign_.run(label, {{task, "closeby", library(setup)}},
+                             {.seconds = 0.1,
+                              .least_rounds = rounds,
+                              .longest_turn = 1,
+                              .cut_off = task.source.count > 100'000 ? 6.0 : 1.0});
     }
 
     static double unit_cost(const Trial &trial)
@@ -111,15 +111,15 @@ class Cliffs
         return timing.median / (timing.asked + timing.entries);
     }
 
-    Session &session_;
+    Campaign &campaign_;
     std::map<std::tuple<const Column *, const Source *, size_t>, Trial> ordinary_;
     std::set<std::string> hopeless_;
 };
 } // namespace
 
-void sections::cliffs(Session &session)
+void sections::cliffs(Campaign &campaign)
 {
-    Cliffs cliffs(session);
+    Cliffs cliffs(campaign);
     std::vector<Table::Column> titles{{"Input (100k / 1m)", 20}};
     for (const Column &column : columns)
         titles.push_back({column.name, 11});

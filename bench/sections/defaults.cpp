@@ -1,5 +1,5 @@
 /// The default structure against the best explicit choice, for the query that its hint favours.
-#include "../session.h"
+#include "../campaign.h"
 
 #include <algorithm>
 
@@ -36,7 +36,7 @@ std::vector<Entry> choices(const Task &task, const Setup &base)
 }
 } // namespace
 
-void sections::defaults(Session &session)
+void sections::defaults(Campaign &campaign)
 {
     const std::vector points{"crowd", "packed", "islands", "plazas", "fluid"};
     const struct {
@@ -53,13 +53,13 @@ void sections::defaults(Session &session)
             for (size_t count : {100, 1000, 10'000, 100'000}) {
                 Task task{job, {recipe, count}};
                 std::string label = name + ", " + label_of(task.source);
-                if (!session.wants(label))
+                if (!campaign.wants(label))
                     continue;
-                Trial trial = session.run(label, choices(task, session.setup),
-                                          {.seconds = 0.15,
-                                           .least_rounds = 7,
-                                           .longest_turn = count > 10'000 ? 1U : 4U,
-                                           .cut_off = 20});
+                Trial trial = campaign.run(label, choices(task, campaign.setup),
+                                           {.seconds = 0.15,
+                                            .least_rounds = 7,
+                                            .longest_turn = count > 10'000 ? 1U : 4U,
+                                            .cut_off = 20});
                 if (!trial) {
                     outcomes.push_back({1e9, {label, excuse(trial)}});
                     continue;
@@ -88,6 +88,7 @@ void sections::defaults(Session &session)
                  {"Time", 7},
                  {"Ratio", 6},
                  {"Verdict", 8}});
-    for (const Outcome &outcome : std::span(outcomes).first(std::min(session.top, outcomes.size())))
+    for (const Outcome &outcome :
+         std::span(outcomes).first(std::min(campaign.top, outcomes.size())))
         table.add(outcome.cells);
 }

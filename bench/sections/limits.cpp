@@ -1,7 +1,7 @@
 /// How far the all-within frames are from what one core could do at best.
 #include "../handles.h"
 #include "../machine.h"
-#include "../session.h"
+#include "../campaign.h"
 
 namespace
 {
@@ -25,7 +25,7 @@ double least_bytes(const Timing &timing, uint32_t dims)
 }
 } // namespace
 
-void sections::limits(Session &session)
+void sections::limits(Campaign &campaign)
 {
     Table table({{"Frame", 26},
                  {"Time", 7},
@@ -38,11 +38,11 @@ void sections::limits(Session &session)
     for (const Source &source :
          {Source{"crowd", 10'000}, {"packed", 100'000}, {"crowd", 1'000'000}, {"fluid", 262'144}}) {
         std::string label = "all within, " + label_of(source);
-        if (!session.wants(label))
+        if (!campaign.wants(label))
             continue;
         Trial trial =
-            session.run(label, {{{jobs::all_within, source}, "closeby", library(session.setup)}},
-                        {.seconds = 0.4});
+            campaign.run(label, {{{jobs::all_within, source}, "closeby", library(campaign.setup)}},
+                         {.seconds = 0.4});
         if (!trial) {
             table.add({label, excuse(trial)});
             continue;

@@ -1,5 +1,5 @@
 /// Every query and update, in every way that closeby can run it, beside the fastest peer.
-#include "../session.h"
+#include "../campaign.h"
 
 #include <algorithm>
 #include <map>
@@ -103,10 +103,10 @@ std::string label_of(const Setup &setup)
 class Matrix
 {
   public:
-    explicit Matrix(Session &session) : session_(session)
+    explicit Matrix(Campaign &campaign) : campaign_(campaign)
     {
-        uint32_t best = simd_in_use(session.setup.simd);
-        for (uint32_t simd = best; simd >= (session.setup.simd ? best : 1); simd--)
+        uint32_t best = simd_in_use(campaign.setup.simd);
+        for (uint32_t simd = best; simd >= (campaign.setup.simd ? best : 1); simd--)
             if (simd_in_use(simd) == simd)
                 simds_.push_back(simd);
     }
@@ -127,7 +127,7 @@ class Matrix
                       .motion = kind.job.query == Query::changes ? Motion::drift : Motion::reseed,
                       .seed = 1000};
         for (uint32_t threads : {1, 2})
-            if (threads >= session_.setup.threads && (threads == 1 || !kind.job.singly))
+            if (threads >= campaign_.setup.threads && (threads == 1 || !kind.job.singly))
                 run_group(kind, {kind.job, source}, threads);
     }
 
@@ -138,15 +138,15 @@ class Matrix
     bool includes(const Task &task, const Setup &setup) const
     {
         size_t count = task.source.count;
-        int departures = (setup.structure != session_.setup.structure) + (setup.simd != simds_[0]) +
-                         (setup.threads != session_.setup.threads);
-        if (session_.setup.structure && setup.structure != session_.setup.structure)
+        int departures = (setup.structure != campaign_.setup.structure) +
+                         (setup.simd != simds_[0]) + (setup.threads != campaign_.setup.threads);
+        if (campaign_.setup.structure && setup.structure != campaign_.setup.structure)
             return false;
         if (setup.structure == CLOSEBY_HYBRID && task.job.update != Update::none)
             return false; // Its frames have other answers: see the updates section.
         if (setup.structure == CLOSEBY_SCAN && count > 100)
-            return count < large && (session_.full || departures <= 1);
-        return session_.full || count < large || departures <= 1;
+            return count < large && (campaign_.full || departures <= 1);
+        return campaign_.full || count < large || departures <= 1;
     }
 
     void run_group(const Kind &kind, const Task &task, uint32_t threads)
@@ -158,12 +158,12 @@ class Matrix
         std::vector<Row> rows;
         for (uint32_t structure = 0; structure < std::size(structure_names); structure++)
             for (uint32_t simd : simds_) {
-                Setup setup = session_.setup;
+                Setup setup = campaign_.setup;
                 setup.structure = structure;
                 setup.simd = simd;
                 setup.threads = threads;
                 std::string label = group + ", " + label_of(setup);
-                if (!includes(task, setup) || !session_.wants(label))
+                if (!includes(task, setup) || !campaign_.wants(label))
                     continue;
                 entries.push_back({task, label_of(setup), library(setup)});
                 rows.push_back({label, setup, task.source.count});
@@ -174,13 +174,13 @@ class Matrix
         // No peer has a crowd step, so it stands beside the separation that it includes.
         Task peer_task{task.job.update == Update::step ? separation : task.job, task.source};
         for (const Peer *peer : kind.peers)
-            session_.add_peer(entries, peer_task, *peer, threads);
+            campaign_.add_peer(entries, peer_task, *peer, threads);
         size_t count = task.source.count;
-        Trial trial = session_.run(group, entries,
-                                   {.seconds = 0.02,
-                                    .least_rounds = count < large ? 2 : 1,
-                                    .longest_turn = count == 100 ? 8U : 2U,
-                                    .cut_off = 30});
+        Trial trial = campaign_.run(group, entries,
+                                    {.seconds = 0.02,
+                                     .least_rounds = count < large ? 2 : 1,
+                                     .longest_turn = count == 100 ? 8U : 2U,
+                                     .cut_off = 30});
         for (size_t i = 0; i < rows.size(); i++)
             rows_.push_back(judged(rows[i], task.job, trial, i, rows.size()));
     }
@@ -208,7 +208,7 @@ class Matrix
     void print_counts() const;
     void print_worst(const char *title, bool default_only) const;
 
-    Session &session_;
+    Campaign &campaign_;
     std::vector<uint32_t> simds_; ///< The widest first.
     std::vector<Row> rows_;
 };
@@ -242,8 +242,8 @@ void Matrix::print_worst(const char *title, bool default_only) const
         return default_only == (row.setup.structure == CLOSEBY_AUTO && row.setup.simd == simds_[0]);
     });
     std::ranges::stable_sort(rows, std::greater(), &Row::gap);
-    if (session_.with_peers)
-        rows.resize(std::min(session_.top, rows.size()));
+    if (campaign_.with_peers)
+        rows.resize(std::min(campaign_.top, rows.size()));
     Table table({{title, 76}, {"closeby", 7}, {"Fastest peer", 21}, {"Ratio", 7}, {"Goal", 0}});
     for (const Row &row : rows)
         table.add(row.cells);
@@ -251,24 +251,24 @@ void Matrix::print_worst(const char *title, bool default_only) const
 
 void Matrix::print() const
 {
-    if (session_.with_peers)
+    if (campaign_.with_peers)
         print_counts();
     print_worst("Widest gaps with default options", true);
     print_worst("Widest gaps with a chosen structure or instruction set", false);
 }
 } // namespace
 
-void sections::matrix(Session &session)
+void sections::matrix(Campaign &campaign)
 {
-    Matrix matrix(session);
+    Matrix matrix(campaign);
     std::vector<Kind> all = kinds();
     for (size_t count : {size_t{100}, size_t{10'000}, large})
         for (uint32_t dims : {2, 3})
             for (bool wide : {false, true})
                 for (size_t which = 0; which < all.size(); which++) {
                     // A sampled matrix gives each job one dimension and precision at a million.
-                    bool sampled = (which + session.seed) % 4 == 2 * (dims - 2) + wide;
-                    if (count < large || session.full || sampled || !session.filters.empty())
+                    bool sampled = (which + campaign.seed) % 4 == 2 * (dims - 2) + wide;
+                    if (count < large || campaign.full || sampled || !campaign.filters.empty())
                         matrix.run(all[which], count, dims, wide, which / 2);
                 }
     matrix.print();

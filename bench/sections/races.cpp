@@ -1,6 +1,6 @@
 /// closeby beside its peers, each row with a target ratio to the first peer.
 #include "../handles.h"
-#include "../session.h"
+#include "../campaign.h"
 
 #include <algorithm>
 #include <sstream>
@@ -51,11 +51,11 @@ Cells figures(const Race &race, const std::vector<Timing> &timings)
     return cells;
 }
 
-void run(Session &session, const std::vector<Race> &races)
+void run(Campaign &campaign, const std::vector<Race> &races)
 {
     std::vector<Table::Column> columns{
         {"Job", 32}, {"closeby", 7}, {"Build + query", 17}, {"p95", 7}, {"Bytes/item", 0}};
-    if (session.with_peers)
+    if (campaign.with_peers)
         columns.insert(columns.end(), {{"Peer", 19},
                                        {"Hand grid", 0},
                                        {"Hash map", 0},
@@ -65,12 +65,12 @@ void run(Session &session, const std::vector<Race> &races)
     Table table(columns);
     for (const Race &race : races) {
         std::string label = race.name + ", " + label_of(race.task.source);
-        if (!session.wants(label))
+        if (!campaign.wants(label))
             continue;
-        std::vector<Entry> entries{{race.task, "closeby", library(session.setup)}};
+        std::vector<Entry> entries{{race.task, "closeby", library(campaign.setup)}};
         for (const Peer *peer : race.peers)
-            session.add_peer(entries, race.task, *peer, session.setup.threads);
-        Trial trial = session.run(label, entries, {.seconds = session.with_peers ? 0.8 : 0.4});
+            campaign.add_peer(entries, race.task, *peer, campaign.setup.threads);
+        Trial trial = campaign.run(label, entries, {.seconds = campaign.with_peers ? 0.8 : 0.4});
         Cells cells = trial ? figures(race, trial.timings) : Cells{excuse(trial)};
         cells.insert(cells.begin(), label);
         table.add(cells);
@@ -123,29 +123,29 @@ void add_file(std::vector<Race> &races, const std::string &argument)
 }
 } // namespace
 
-void sections::frames(Session &session)
+void sections::frames(Campaign &campaign)
 {
     const std::vector grids{&nanoflann, &hand_grid, &hash_grid}, grid{&nanoflann, &hand_grid};
     const Job move_and_pairs{.update = Update::move, .query = Query::pairs, .share = 0.1};
-    run(session, {
-                     {"all within", {all_within, {"crowd", 1000}}, grids, 12},
-                     {"all within", {all_within, {"crowd", 10'000}}, grids, 15},
-                     {"all within", {all_within, {"packed", 100'000}}, grids, 30},
-                     {"all within", {all_within, {"islands", 100'000}}, grids, 25},
-                     {"all within", {all_within, {"crowd", 1'000'000}}, grids, 15},
-                     {"all within", {all_within, {"fluid", 262'144}}, grids, 22},
-                     {"all 5 nearest", {all_nearest(5), {"plazas", 1000}}, grid, 6},
-                     {"all 5 nearest", {all_nearest(5), {"plazas", 100'000}}, grid, 8},
-                     {"all 5 nearest", {all_nearest(5), {"crowd", 1'000'000}}, grid, 8},
-                     {"all 16 nearest", {all_nearest(16), {"fluid", 262'144}}, grid, 6},
-                     {"box pairs", {pairs, {"boxes2d", 100'000}}, {&embree}, 5},
-                     {"box pairs", {pairs, {"boxes3d", 100'000}}, {&embree}, 4},
-                     {"move 10% and pairs", {move_and_pairs, {"boxes2d", 100'000}}, {&embree}, 3},
-                     {"move 10% and pairs", {move_and_pairs, {"boxes3d", 100'000}}, {&embree}, 4},
-                 });
+    run(campaign, {
+                      {"all within", {all_within, {"crowd", 1000}}, grids, 12},
+                      {"all within", {all_within, {"crowd", 10'000}}, grids, 15},
+                      {"all within", {all_within, {"packed", 100'000}}, grids, 30},
+                      {"all within", {all_within, {"islands", 100'000}}, grids, 25},
+                      {"all within", {all_within, {"crowd", 1'000'000}}, grids, 15},
+                      {"all within", {all_within, {"fluid", 262'144}}, grids, 22},
+                      {"all 5 nearest", {all_nearest(5), {"plazas", 1000}}, grid, 6},
+                      {"all 5 nearest", {all_nearest(5), {"plazas", 100'000}}, grid, 8},
+                      {"all 5 nearest", {all_nearest(5), {"crowd", 1'000'000}}, grid, 8},
+                      {"all 16 nearest", {all_nearest(16), {"fluid", 262'144}}, grid, 6},
+                      {"box pairs", {pairs, {"boxes2d", 100'000}}, {&embree}, 5},
+                      {"box pairs", {pairs, {"boxes3d", 100'000}}, {&embree}, 4},
+                      {"move 10% and pairs", {move_and_pairs, {"boxes2d", 100'000}}, {&embree}, 3},
+                      {"move 10% and pairs", {move_and_pairs, {"boxes3d", 100'000}}, {&embree}, 4},
+                  });
 }
 
-void sections::singles(Session &session)
+void sections::singles(Campaign &campaign)
 {
     std::vector<Race> races;
     for (Source source : {Source{"crowd", 10'000}, {"plazas", 100'000}, {"fluid", 262'144}}) {
@@ -160,13 +160,13 @@ void sections::singles(Session &session)
         races.push_back({"in box", {single(Query::in_box), source}, {&rtree}, 3});
         races.push_back({"closest ray hit", {single(Query::cast, 1), source}, {&embree}, 2});
     }
-    run(session, races);
+    run(campaign, races);
 }
 
-void sections::files(Session &session)
+void sections::files(Campaign &campaign)
 {
     std::vector<Race> races;
-    for (const std::string &argument : session.files)
+    for (const std::string &argument : campaign.files)
         add_file(races, argument);
-    run(session, races);
+    run(campaign, races);
 }

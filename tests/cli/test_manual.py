@@ -11,8 +11,8 @@ MANUAL = (ROOT / "docs/cli.md").read_text()
 
 def samples_in(page):
     """Each command of the page's console blocks, with the output that is shown for it."""
-    sessions = "".join(re.findall(r"```console\n(.*?)```", page, re.S))
-    return re.findall(r"^\$ (.*)\n((?:(?!\$).*\n)*)", sessions, re.M)
+    transcripts = "".join(re.findall(r"```console\n(.*?)```", page, re.S))
+    return re.findall(r"^\$ (.*)\n((?:(?!\$).*\n)*)", transcripts, re.M)
 
 
 class Manual(Case):

@@ -9,7 +9,7 @@
 constexpr const char *structure_names[] = {"auto", "grid", "tree", "scan", "hybrid"};
 constexpr const char *simd_names[] = {"best", "scalar", "sse2", "neon", "wasm", "avx2", "avx512"};
 
-struct Session {
+struct Campaign {
     Setup setup;                      ///< A row's own choices come on top of these.
     std::vector<std::string> filters; ///< A row runs if its label holds all of them.
     std::vector<std::string> files;
@@ -42,15 +42,15 @@ inline std::string excuse(const Trial &trial)
 
 namespace sections
 {
-void frames(Session &session);
-void singles(Session &session);
-void files(Session &session);
-void scaling(Session &session);
-void crowds(Session &session);
-void updates(Session &session);
-void variants(Session &session);
-void defaults(Session &session);
-void limits(Session &session);
-void cliffs(Session &session);
-void matrix(Session &session);
+void frames(Campaign &campaign);
+void singles(Campaign &campaign);
+void files(Campaign &campaign);
+void scaling(Campaign &campaign);
+void crowds(Campaign &campaign);
+void updates(Campaign &campaign);
+void variants(Campaign &campaign);
+void defaults(Campaign &campaign);
+void limits(Campaign &campaign);
+void cliffs(Campaign &campaign);
+void matrix(Campaign &campaign);
 } // namespace sections

@@ -1,9 +1,9 @@
-#include "session.h"
+#include "campaign.h"
 #include "handles.h"
 
 #include <algorithm>
 
-bool Session::wants(const std::string &label) const
+bool Campaign::wants(const std::string &label) const
 {
     // The space lets a filter such as "1k " mark the end of a word anywhere.
     return std::ranges::all_of(filters, [padded = label + " "](const std::string &filter) {
@@ -11,7 +11,7 @@ bool Session::wants(const std::string &label) const
     });
 }
 
-Trial Session::run(const std::string &label, std::vector<Entry> entries, Effort effort)
+Trial Campaign::run(const std::string &label, std::vector<Entry> entries, Effort effort)
 {
     for (Entry &entry : entries)
         entry.task.source.seed += seed;
@@ -25,8 +25,8 @@ Trial Session::run(const std::string &label, std::vector<Entry> entries, Effort 
     return trial;
 }
 
-void Session::add_peer(std::vector<Entry> &entries, const Task &task, const Peer &peer,
-                       uint32_t threads) const
+void Campaign::add_peer(std::vector<Entry> &entries, const Task &task, const Peer &peer,
+                        uint32_t threads) const
 {
     bool too_small_to_share = task.source.count && task.source.count < 10'000;
     if (with_peers)
