@@ -177,6 +177,14 @@ KERNEL void aim_at_box(probe *query, const double *low, const double *high, int 
     }
 }
 
+/// Aims at the box round all lanes of a hull.
+KERNEL void aim_at_hull(probe *query, const vshape *hull, int dims)
+{
+    bounds box = bounds_of_lanes(hull, dims);
+    memcpy(query->low, box.low, sizeof box.low);
+    memcpy(query->high, box.high, sizeof box.high);
+}
+
 KERNEL void aim_at_item(probe *query, const columns *items, size_t slot, bool sized, int dims)
 {
     EACH_AXIS (axis, dims) {

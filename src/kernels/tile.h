@@ -37,9 +37,7 @@ KERNEL void bound_tile(tile *askers, vmask lanes, int dims)
 {
     vshape hull = repeat_bounds(NO_BOUNDS.low, NO_BOUNDS.high, dims);
     widen_lanes(&hull, &askers->shapes, lanes, dims);
-    bounds box = bounds_of_lanes(&hull, dims);
-    memcpy(askers->probe.low, box.low, sizeof box.low);
-    memcpy(askers->probe.high, box.high, sizeof box.high);
+    aim_at_hull(&askers->probe, &hull, dims);
 }
 
 /// Lets each of these lanes reach boxes up to a distance from its core.

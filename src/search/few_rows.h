@@ -117,7 +117,6 @@ KERNEL bool nearest_in_few_rows(const part *whole, probe *query, uint32_t most, 
         uint32_t count = (uint32_t)sink.used;
         if (LIKELY(count <= MAX_RANKED && (count >= most || query->limit == largest))) {
             list->count = count;
-
             return true;
         }
         reach *= rough_power((expected + 2) / ((float)count + 1), 1.0f / (float)dims);

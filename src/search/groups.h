@@ -82,12 +82,10 @@ KERNEL bool aim_at_group(probe *query, const columns *askers, uint32_t first, ui
         vshape shapes = load_shapes(askers, at, true, dims);
         widen_lanes(&hull, &shapes, m_and(m_first(end - at), live_lanes(&shapes)), dims);
     }
-    bounds box = bounds_of_lanes(&hull, dims);
-    memcpy(query->low, box.low, sizeof box.low);
-    memcpy(query->high, box.high, sizeof box.high);
+    aim_at_hull(query, &hull, dims);
     query->sphere = askers->radius != NULL;
     query->radius = query->sphere ? v_greatest(hull.radius) : 0;
-    return box.low[0] <= box.high[0];
+    return query->low[0] <= query->high[0];
 }
 
 /// Starts a shortlist with the askers themselves, holes too, so that their places are known.

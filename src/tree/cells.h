@@ -45,9 +45,8 @@ static void show_cell(const cell_tour *tour, const region *cell, uint32_t count,
 /// The level of the cell that a node splits. Without a limit, items on one spot split no cell.
 static int level_of_rule(const frame *space, const fork_rule *rule)
 {
-    if (!is_id_step(rule->step))
-        return level_of_step(rule->step);
-    return rule->sample.stop == FINEST_LEVEL && !space->straddle ? TOP_LEVEL : rule->sample.stop;
+    bool one_spot = is_id_step(rule->step) && rule->sample.stop == FINEST_LEVEL && !space->straddle;
+    return one_spot ? TOP_LEVEL : level_of_node(rule);
 }
 
 /// `kept` items stay in this cell, besides those below the edge.
@@ -93,7 +92,7 @@ OUTLINE void trace_edge(const tree *nodes, const closeby_options *options, close
     const frame *space = &nodes->now.space;
     const fork_rule *rule = &rules_of(nodes)[at >> space->dims];
     region root = tree_root(nodes, options), cell = root;
-    int level = is_id_step(rule->step) ? rule->sample.stop : level_of_step(rule->step);
+    int level = level_of_node(rule);
     if (at && level < root.level) {
         cell = (region){{0}, level, false};
         for (int axis = 0; axis < space->dims; axis++)

@@ -31,8 +31,7 @@ static uint32_t sift_pieces(const probe *query, probe_kind kind, uint32_t at, ui
 /// Grows boxes round pieces until they hold the whole items, which are no larger than the node.
 KERNEL void cover_whole_items(const tree *nodes, uint32_t node, vshape *boxes, int dims)
 {
-    const fork_rule *rule = &rules_of(nodes)[node];
-    int level = is_id_step(rule->step) ? rule->sample.stop : level_of_step(rule->step);
+    int level = level_of_node(&rules_of(nodes)[node]);
     vmask live = live_lanes(boxes);
     EACH_AXIS (axis, dims) {
         double size =

@@ -46,6 +46,12 @@ KERNEL fork_rule *rules_of(const tree *nodes)
     return nodes->now.rules.data;
 }
 
+/// The level of the cell that holds a node's items.
+KERNEL int level_of_node(const fork_rule *rule)
+{
+    return is_id_step(rule->step) ? rule->sample.stop : level_of_step(rule->step);
+}
+
 KERNEL bool has_pieces(const tree *nodes)
 {
     return nodes->now.space.straddle == CLOSEBY_STRADDLE_EVERY;
