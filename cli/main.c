@@ -63,19 +63,17 @@ static const command *find_command(const char *name)
     fail_usage("there is no command \"%s\". See closeby --help", excerpt(text_of(name)).chars);
 }
 
-static void protect_inputs(const settings *given)
+static void protect_input(const char *input, const char *written)
 {
-    const char *outputs[] = {given->out, given->picture};
-    for (size_t which = 0; which < COUNT_OF(outputs); which++)
-        if (same_file(outputs[which], given->file) || same_file(outputs[which], given->queries))
-            fail_usage("%s is an input, so it will not be overwritten", outputs[which]);
-    if (given->out && given->picture && strcmp(given->out, given->picture) == 0)
-        fail_usage("the picture and --out cannot both go to %s", given->out);
+    if (input && same_file(strcmp(input, "-") == 0 ? "/dev/stdin" : input, written))
+        fail_usage("%s is an input, so it will not be overwritten", written);
 }
 
 static void run(const command *chosen, settings *given)
 {
-    protect_inputs(given);
+    // Only commands that read no table write a second file.
+    protect_input(given->file, given->out);
+    protect_input(given->queries, given->out);
     uint32_t threads = given->threads ? given->threads : closeby_core_count();
     closeby_pool *pool;
     check(closeby_pool_create(NULL, threads, &pool), "");
@@ -104,5 +102,6 @@ int main(int argc, char **argv)
             describe_command(chosen, out.file);
     }
     output_close(&out);
+    outputs_commit();
     return 0;
 }

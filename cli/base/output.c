@@ -4,20 +4,25 @@
 #include "base/report.h"
 
 #include <errno.h>
+#include <libgen.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-static char *_Atomic drafts[2];
+/// Each file is written as a draft beside its target, since rename() cannot cross file systems.
+static struct draft {
+    char *_Atomic path;
+    char *target;
+} drafts[2];
 
 static void remove_drafts(void)
 {
     for (size_t which = 0; which < COUNT_OF(drafts); which++) {
-        const char *draft = drafts[which];
-        if (draft)
-            unlink(draft);
+        const char *path = drafts[which].path;
+        if (path)
+            unlink(path);
     }
 }
 
@@ -28,10 +33,9 @@ static void remove_drafts_and_stop(int number)
     raise(number);
 }
 
-static void remove_at_exit(char *draft)
+static void remove_drafts_at_exit(void)
 {
     static const int stops[] = {SIGINT, SIGTERM, SIGHUP};
-    drafts[drafts[0] != NULL] = draft;
     atexit(remove_drafts);
     for (size_t which = 0; which < COUNT_OF(stops); which++)
         if (signal(stops[which], remove_drafts_and_stop) == SIG_IGN)
@@ -45,19 +49,38 @@ static mode_t mode_of_new_files(void)
     return 0666 & ~mask;
 }
 
-/// The draft lies beside its target, since rename() cannot cross file systems.
-static FILE *open_draft(output *out, mode_t mode)
+/// The absolute path of `name` in the folder that holds `sibling`, or NULL if there is no such
+/// folder.
+static char *path_beside(const char *sibling, const char *name)
 {
-    static const char name[] = ".closeby-XXXXXX";
-    const char *slash = strrchr(out->target, '/');
     buffer path = {0};
-    buffer_append(&path, out->target, slash ? (size_t)(slash + 1 - out->target) : 0);
-    buffer_append(&path, name, sizeof name);
-    out->draft = path.data;
-    int descriptor = mkstemp(out->draft);
-    if (descriptor < 0)
+    buffer_append(&path, sibling, strlen(sibling) + 1);
+    char *folder = realpath(dirname(path.data), NULL);
+    if (!folder) {
+        free(path.data);
         return NULL;
-    remove_at_exit(out->draft);
+    }
+    path.size = 0;
+    buffer_append(&path, folder, strlen(folder));
+    buffer_append(&path, "/", 1);
+    buffer_append(&path, name, strlen(name) + 1);
+    free(folder);
+    return path.data;
+}
+
+/// Takes over `target`. NULL on failure, as when that is NULL.
+static FILE *open_draft(char *target, mode_t mode)
+{
+    struct draft *made = &drafts[drafts[0].target != NULL];
+    made->target = target;
+    char *path = target ? path_beside(target, ".closeby-XXXXXX") : NULL;
+    int descriptor = path ? mkstemp(path) : -1;
+    if (descriptor < 0) {
+        free(path);
+        return NULL;
+    }
+    made->path = path;
+    remove_drafts_at_exit();
     fchmod(descriptor, mode); // Some file systems have no modes, which is no reason to stop.
     return fdopen(descriptor, "w");
 }
@@ -84,13 +107,25 @@ output output_open(const char *path)
     if (exists && !S_ISREG(existing.st_mode)) {
         out.file = fopen(path, "w");
     } else if (!exists || access(path, W_OK) == 0) {
-        out.target = exists ? realpath(path, NULL) : strdup(path);
-        if (out.target)
-            out.file = open_draft(&out, exists ? existing.st_mode & 0777 : mode_of_new_files());
+        const char *slash = strrchr(path, '/');
+        char *target = exists ? realpath(path, NULL) : path_beside(path, slash ? slash + 1 : path);
+        out.file = open_draft(target, exists ? existing.st_mode & 0777 : mode_of_new_files());
+        out.target = target;
     }
     if (!out.file)
         output_fail(&out, errno);
     return out;
+}
+
+output output_open_picture(const char *path, const output *results)
+{
+    if (!path)
+        return (output){0};
+    output picture = output_open(path);
+    if (picture.file == results->file ||
+        (picture.target && results->target && strcmp(picture.target, results->target) == 0))
+        fail_usage("the picture and the results cannot both go to %s", picture.name);
+    return picture;
 }
 
 void output_fail(const output *out, int error)
@@ -101,16 +136,26 @@ void output_fail(const output *out, int error)
     fail("cannot write %s: %s", out->name, strerror(error));
 }
 
-void output_close(output *out)
+void output_close(const output *out)
 {
     progress_clear();
-    if (fflush(out->file) != 0 || ferror(out->file) ||
-        (out->file != stdout && fclose(out->file) != 0) ||
-        (out->draft && rename(out->draft, out->target) != 0))
+    bool standard = out->file == stdout;
+    bool written =
+        fflush(out->file) == 0 && !ferror(out->file) && (standard || fclose(out->file) == 0);
+    if (!written && errno != EPIPE)
         output_fail(out, errno);
-    for (size_t which = 0; which < COUNT_OF(drafts); which++)
-        if (drafts[which] == out->draft)
-            drafts[which] = NULL;
-    free(out->draft);
-    free(out->target);
+    if (standard)
+        clearerr(stdout); // It is closed again at the end, when errno may tell of something else.
+}
+
+void outputs_commit(void)
+{
+    for (struct draft *each = drafts; each < drafts + COUNT_OF(drafts) && each->path; each++) {
+        char *path = each->path;
+        if (rename(path, each->target) != 0)
+            output_fail(&(output){.name = each->target}, errno);
+        each->path = NULL;
+        free(path);
+        free(each->target);
+    }
 }

@@ -1,4 +1,4 @@
-/// Where results go. A named file is replaced only when the whole result has been written.
+/// Where results go. Named files are replaced only when the whole run has succeeded.
 #ifndef CLI_OUTPUT_H
 #define CLI_OUTPUT_H
 
@@ -8,18 +8,23 @@
 typedef struct output {
     FILE *file;
     const char *name;
-    char *target; ///< The file to replace; NULL when writing straight to a stream or device.
-    char *draft;  ///< Its replacement, until that is complete.
+    const char *target; ///< The file to replace; NULL when writing straight to a stream or device.
 } output;
 
-/// NULL and "-" mean standard output. At most two files are open at a time.
+/// NULL and "-" mean standard output. A run can write two files.
 output output_open(const char *path);
+
+/// Opens the place for a picture, which must not be that of `results`. NULL gives no `file`.
+output output_open_picture(const char *path, const output *results);
 
 /// Ends the program after a write that failed with `error`: quietly, if a pipe was closed.
 _Noreturn void output_fail(const output *out, int error);
 
-/// Checks that everything was written, and puts the file in place.
-void output_close(output *out);
+/// Checks that everything was written, or else that a pipe was closed.
+void output_close(const output *out);
+
+/// Puts the files in place, once all are closed.
+void outputs_commit(void);
 
 /// Whether both paths lead to one existing regular file. Either may be NULL.
 bool same_file(const char *a, const char *b);

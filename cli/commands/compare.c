@@ -142,11 +142,10 @@ static void json_sweep(json *out, const char *scene, const workload *job, const 
     json_close(out, '}');
 }
 
-static void compare_sizes(const settings *given, FILE *to)
+static void compare_sizes(const settings *given, const output *out)
 {
-    output picture = given->picture ? output_open(given->picture) : (output){0};
-    if (picture.file == to)
-        fail_usage("the plot and the table cannot both go to standard output");
+    FILE *to = out->file;
+    output picture = output_open_picture(given->picture, out);
     sweep *series = allocate(1, sizeof *series);
     workload job = run_sweep(given, series);
     if (given->json)
@@ -168,6 +167,9 @@ void run_compare(const settings *given)
 {
     check_options(given);
     output out = output_open(given->out);
-    (given->sweep ? compare_sizes : compare_once)(given, out.file);
+    if (given->sweep)
+        compare_sizes(given, &out);
+    else
+        compare_once(given, out.file);
     output_close(&out);
 }

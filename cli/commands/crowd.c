@@ -153,7 +153,7 @@ static void simulate(const settings *given, items *agents, double seconds, FILE 
 void run_crowd(const settings *given)
 {
     output positions = given->out ? output_open(given->out) : (output){0};
-    output picture = given->picture ? output_open(given->picture) : (output){0};
+    output picture = output_open_picture(given->picture, &positions);
     size_t count = given->agents ? given->agents : DEFAULT_AGENTS;
     double seconds = given->seconds > 0 ? given->seconds : DEFAULT_SECONDS;
     items agents = spawn(count, given->seed);

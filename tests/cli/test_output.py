@@ -92,6 +92,32 @@ class Files(Case):
 
     def test_the_input_is_never_the_output(self):
         self.refuses(["pairs", "out.csv", "--out", "./out.csv"], "is an input", status=2)
+        with open(self.out) as source:
+            done = self.attempt("pairs", "-", "--out", "out.csv", stdin=source, input=None)
+        self.assertIn(b"is an input", done.stderr)
+
+    def test_two_outputs_never_share_a_place(self):
+        self.write("")
+        for first, second in [("new", "./new"), ("out.csv", "./out.csv"), ("-", "-")]:
+            self.refuses(["crowd", "--out", first, "--svg", second], "both", status=2)
+            self.assert_untouched()
+
+    @unittest.skipUnless(os.path.exists("/dev/full"), "needs /dev/full")
+    def test_a_failure_of_another_output_leaves_it(self):
+        self.write("")
+        crowd = ["crowd", "--agents", 9, "--seconds", 1, "--svg", "out.csv"]
+        self.assertEqual(self.attempt(*crowd, "--out", "/dev/full").returncode, 1)
+        with open("/dev/full", "wb") as full:
+            self.assertEqual(self.attempt(*crowd, stdout=full).returncode, 1)
+        self.assert_untouched()
+
+    def test_a_closed_pipe_does_not_cost_the_other_output(self):
+        reader, writer = os.pipe()
+        os.close(reader)
+        self.addCleanup(os.close, writer)
+        crowd = ["crowd", "--agents", 9, "--seconds", 1, "--svg", "-", "--out", "out.csv"]
+        self.assertEqual(self.attempt(*crowd, stdout=writer).returncode, 0)
+        self.assertEqual(len(self.out.read_text().splitlines()), 10)
 
     def test_a_missing_folder(self):
         arguments = ["pairs", self.write(CLOSE_PAIR), "--radius", 1, "--out", "no/out.csv"]
