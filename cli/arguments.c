@@ -182,6 +182,13 @@ const char *read_separator(const char *argument, void *target)
                : "tab, blank, or one of , ; | :";
 }
 
+const char *read_decimal(const char *argument, void *target)
+{
+    bool point = strcmp(argument, "point") == 0;
+    *(decimal_mark *)target = point ? MARK_POINT : MARK_COMMA;
+    return point || strcmp(argument, "comma") == 0 ? NULL : "point or comma";
+}
+
 const char *read_comments(const char *argument, void *target)
 {
     bool yes = strcmp(argument, "yes") == 0;

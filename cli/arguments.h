@@ -21,6 +21,7 @@ argument_reader read_position;  ///< numbers
 argument_reader read_bounds;    ///< numbers
 argument_reader read_columns;   ///< table_format
 argument_reader read_separator; ///< char
+argument_reader read_decimal;   ///< decimal_mark
 argument_reader read_comments;  ///< comments
 
 #endif

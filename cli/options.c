@@ -65,7 +65,7 @@ static const option_spec SPECS[] = {
     {"group", "VALUE", INSTRUMENTS, read_string, INTO(group), "which group (the largest)"},
     {"points", NULL, READERS, read_flag, INTO(format.ignore_radius), "read points, despite box or radius columns"},
     {"separator", "S", READERS, read_separator, INTO(format.separator), "tab, blank, or one of , ; | :"},
-    {"decimal-comma", NULL, READERS, read_flag, INTO(format.decimal_comma), "1,234 is a little over one"},
+    {"decimal", "point|comma", READERS, read_decimal, INTO(format.decimal), "the decimal mark, if it could also mark thousands"},
     {"comments", "yes|no", READERS, read_comments, INTO(format.comments), "whether every line that starts with # is one"},
     {"skip", "LINES", READERS, read_whole, INTO(format.skip), "pass over the first lines of the file"},
 

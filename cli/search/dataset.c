@@ -73,6 +73,12 @@ dataset dataset_load(const settings *given)
     return dataset_of_scene(given->scene, count, given->seed);
 }
 
+static text first_axis_name(const dataset *data)
+{
+    const layout *found = &data->table.layout;
+    return texts_get(&found->names, found->columns.values[0]);
+}
+
 dataset dataset_load_queries(const settings *given, const dataset *searched, bool own_radii)
 {
     table_format format = given->format;
@@ -88,8 +94,13 @@ dataset dataset_load_queries(const settings *given, const dataset *searched, boo
     if (data.all.dims != searched->all.dims)
         fail("%s is %uD, but the items are %uD. Choose with --columns or --query-columns",
              given->queries, data.all.dims, searched->all.dims);
+    if (format.column_count == 0 && units_differ(first_axis_name(&data), first_axis_name(searched)))
+        fail("%s has \"%s\", but the items have \"%s\". Convert one, or name the columns with "
+             "--query-columns to use them as they are",
+             given->queries, excerpt(first_axis_name(&data)).chars,
+             excerpt(first_axis_name(searched)).chars);
     if (format.id && !data.labelled)
-        note("%s has no column \"%s\", so its ids are row numbers", given->queries,
+        note("%s has no labels in a column \"%s\", so its ids are row numbers", given->queries,
              excerpt(text_of(format.id)).chars);
     return data;
 }

@@ -143,25 +143,44 @@ static bool find_points(search *in, columns *found)
     return true;
 }
 
+static bool holds_value(const columns *found, size_t column)
+{
+    for (uint32_t which = 0; which < found->count; which++)
+        if (found->values[which] == column)
+            return true;
+    return false;
+}
+
 static bool find_chosen(search *in, const table_format *format, columns *found)
 {
     bool boxes = format->column_count > 3;
     *found = (columns){.shape = boxes ? CLOSEBY_BOXES : CLOSEBY_POINTS,
                        .dims = format->column_count / (boxes ? 2 : 1)};
-    for (uint32_t which = 0; which < format->column_count; which++)
-        if (!add(found, find_named(in, format->columns[which])))
+    for (uint32_t which = 0; which < format->column_count; which++) {
+        size_t column = find_named(in, format->columns[which]);
+        if (holds_value(found, column))
+            in->faulty =
+                !complain(in->fault, in->header->start, column,
+                          "column %zu is chosen twice. Give each coordinate its own", column + 1);
+        if (!add(found, column))
             return false;
+    }
     return true;
+}
+
+bool units_differ(text name, text other_name)
+{
+    text unit = unit_of(name);
+    text other = unit_of(other_name);
+    return unit.size > 0 && other.size > 0 && !alike(unit, other);
 }
 
 static void check_units(search *in, const columns *found)
 {
     const text *names = in->header->fields;
-    text first = unit_of(names[found->values[0]]);
     for (uint32_t which = 1; which < found->count; which++) {
         size_t column = found->values[which];
-        text unit = unit_of(names[column]);
-        if (first.size > 0 && unit.size > 0 && !alike(first, unit))
+        if (units_differ(names[found->values[0]], names[column]))
             in->faulty = !complain(
                 in->fault, in->header->start, column,
                 "\"%s\" and \"%s\" have different units. Convert one, or name the columns with "
@@ -194,6 +213,9 @@ match columns_match(const table_format *format, const record *header, columns *f
     if (!chosen)
         check_units(&in, found);
     found->id = find_label(&in, "--id", format->id, format->id_optional);
+    // A position that is a label in one table can be a coordinate in the next.
+    if (format->id_optional && holds_value(found, found->id))
+        found->id = NO_COLUMN;
     found->by = find_label(&in, "--by", format->by, false);
     return in.faulty ? MATCH_FAULTY : MATCH_FOUND;
 }

@@ -32,6 +32,9 @@ size_t column_position(text name);
 /// Whether a field starts as units do: (m) or [m].
 bool is_unit(text field);
 
+/// Whether both column names state a unit, and not the same one.
+bool units_differ(text name, text other_name);
+
 /// Whether some field is like `wanted`, by the rules for names.
 bool has_name(const record *row, const char *wanted);
 

@@ -2,9 +2,17 @@
 
 #include "base/number.h"
 
+#include <ctype.h>
 #include <string.h>
 
 #define MINUS_SIGN "\xE2\x88\x92"
+
+static bool could_mark_thousands(text digits, const char *mark)
+{
+    size_t before = (size_t)(mark - digits.start);
+    return digits.size == before + 4 && before >= 1 && before <= 3 && digits.start[0] != '0' &&
+           isdigit((unsigned char)mark[1]) && isdigit((unsigned char)mark[2]);
+}
 
 static spelling read_with_comma(text digits, double *value)
 {
@@ -12,14 +20,11 @@ static spelling read_with_comma(text digits, double *value)
     const char *comma = memchr(digits.start, ',', digits.size);
     if (!comma || digits.size > sizeof copy)
         return NOT_A_NUMBER;
-    size_t before = (size_t)(comma - digits.start);
-    size_t after = digits.size - before - 1;
     memcpy(copy, digits.start, digits.size);
-    copy[before] = '.';
-    if (after == 0 || !number_read(copy, digits.size, value))
+    copy[comma - digits.start] = '.';
+    if (digits.start[digits.size - 1] == ',' || !number_read(copy, digits.size, value))
         return NOT_A_NUMBER;
-    bool like_thousands = after == 3 && before >= 1 && before <= 3 && copy[0] != '0';
-    return like_thousands ? WITH_DOUBTFUL_COMMA : WITH_COMMA;
+    return could_mark_thousands(digits, comma) ? WITH_DOUBTFUL_COMMA : WITH_COMMA;
 }
 
 static spelling read_unsigned(text digits, double *value)
@@ -28,7 +33,10 @@ static spelling read_unsigned(text digits, double *value)
         return NOT_A_NUMBER;
     if (!number_read(digits.start, digits.size, value))
         return read_with_comma(digits, value);
-    return memchr(digits.start, '.', digits.size) ? WITH_POINT : WHOLE;
+    const char *point = memchr(digits.start, '.', digits.size);
+    if (!point)
+        return WHOLE;
+    return could_mark_thousands(digits, point) ? WITH_DOUBTFUL_POINT : WITH_POINT;
 }
 
 spelling decimal_read(text field, double *value)

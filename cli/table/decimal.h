@@ -8,8 +8,9 @@ typedef enum spelling {
     NOT_A_NUMBER,
     WHOLE,
     WITH_POINT,
+    WITH_DOUBTFUL_POINT, ///< As in 1.234, where it could also mark thousands.
     WITH_COMMA,
-    WITH_DOUBTFUL_COMMA, ///< As in 1,234, where it could also mark thousands.
+    WITH_DOUBTFUL_COMMA, ///< As in 1,234.
     SPELLINGS
 } spelling;
 

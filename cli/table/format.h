@@ -12,6 +12,8 @@ enum { MAX_VALUES = 6 };
 
 typedef enum comments { COMMENTS_UNSTATED, COMMENTS_YES, COMMENTS_NO } comments;
 
+typedef enum decimal_mark { MARK_UNSTATED, MARK_POINT, MARK_COMMA } decimal_mark;
+
 /// Zero leaves a thing to be read from the table itself.
 typedef struct table_format {
     text columns[MAX_VALUES]; ///< Each is a name, or a position from 1.
@@ -20,7 +22,7 @@ typedef struct table_format {
     bool id_optional;
     bool ignore_boxes, ignore_radius;
     char separator; ///< A space stands for any run of blanks.
-    bool decimal_comma;
+    decimal_mark decimal;
     comments comments;
     uint32_t skip; ///< Lines to pass over at the top.
 } table_format;

@@ -155,12 +155,13 @@ static match adopt_names(scan *in, const table_format *format, place at, layout 
 /// there.
 static bool names_are_words(const layout *plan)
 {
-    text previous = {0};
+    const size_t *used = plan->columns.values;
     for (uint32_t which = 0; which < plan->columns.dims; which++) {
-        text name = texts_get(&plan->names, plan->columns.values[which]);
-        if (name.size == 0 || is_number(name) || text_equal(name, previous))
+        text name = texts_get(&plan->names, used[which]);
+        bool repeated = which > 0 && used[which] != used[which - 1] &&
+                        text_equal(name, texts_get(&plan->names, used[which - 1]));
+        if (name.size == 0 || is_number(name) || repeated)
             return false;
-        previous = name;
     }
     return true;
 }
@@ -220,7 +221,6 @@ static survey survey_top(scan *in, layout *scratch)
     size_t offset = in->top;
     size_t first_row = skip_comments(in, offset);
     for (int titles = 0; offset < in->input.size && titles < MAX_TITLES;) {
-
         if (offset == first_row && seen.rating >= FITS_NEXT_ROW)
             break;
         int best_here = 0;
@@ -278,6 +278,9 @@ static const char *const *degree_names(const record *header)
 static phrase advice_on_columns(const record *header)
 {
     phrase advice = {"Name the coordinates with --columns A,B, or give positions: --columns 1,2"};
+    if (header->count == 1)
+        return (phrase){
+            "If that is the header, give the character between its names to --separator"};
     const char *const *degrees = degree_names(header);
     if (degrees)
         snprintf(advice.chars, sizeof advice.chars,
@@ -291,10 +294,9 @@ static bool complain_of_names(scan *in, place at)
     const table_format *format = in->format;
     phrase line = excerpt(line_at(in, at.offset));
     if (format->column_count == 0)
-        return complain(
-            in->fault, at.offset, 0,
-            "no columns are named x and y, or min_x, min_y, max_x and max_y, in \"%s\". %s",
-            line.chars, advice_on_columns(&in->header).chars);
+        return complain(in->fault, at.offset, 0, "no columns are named x and y%s in \"%s\". %s",
+                        format->ignore_boxes ? "" : ", or min_x, min_y, max_x and max_y,",
+                        line.chars, advice_on_columns(&in->header).chars);
     // Find the first name that is missing, by asking for each alone.
     table_format single = {.column_count = 1};
     columns unused;
@@ -347,20 +349,34 @@ static bool could_be_header(const scan *in, place at, place first, size_t width)
            (words && fields == width && !remark && next_line(in, at.offset) == first.offset);
 }
 
-/// Passes over the titles above a table with no header. What could be a broken row starts the body,
-/// to be reported there. What could be a header with other names is an error.
-static bool find_bare_body(scan *in, place first, size_t width, size_t *body)
+/// Whether a line could be a row of a table like `plan`, though broken or behind a #.
+static bool could_be_row(scan *in, place at, const layout *plan)
 {
-    const record *line = &in->header;
-    for (*body = in->top; *body < first.offset; *body = next_line(in, *body)) {
-        place at = {*body, first.separator};
-        if (!read_names(in, at) || line->count == 0)
-            continue;
-        bool like_row =
-            is_number(line->fields[0]) || (count_numbers(line) > 0 && record_width(line) == width);
-        if (like_row && !is_comment(in, at.offset))
+    const record *line = &in->row;
+    if (!read_row(in, at) || line->count == 0)
+        return false;
+    if (is_comment(in, at.offset))
+        return layout_reads(plan, line);
+    if (is_number(line->fields[0]) ||
+        (count_numbers(line) > 0 && record_width(line) == plan->width))
+        return true;
+    // A label with empty coordinates.
+    bool unfilled = layout_fits(plan, line);
+    for (uint32_t which = 0; unfilled && which < plan->columns.count; which++)
+        unfilled = line->fields[plan->columns.values[which]].size == 0;
+    return unfilled;
+}
+
+/// Passes over the titles above a table with no header. What could be a row starts the body, to be
+/// reported there. What could be a header with other names is an error.
+static bool find_bare_body(scan *in, place first, layout *made)
+{
+    for (made->body = in->top; made->body < first.offset; made->body = next_line(in, made->body)) {
+        place at = {made->body, first.separator};
+        if (could_be_row(in, at, made))
             return true;
-        if (could_be_header(in, at, first, width))
+        if (read_names(in, at) && in->header.count > 0 &&
+            could_be_header(in, at, first, made->width))
             return complain_of_names(in, at);
     }
     return true;
@@ -368,31 +384,28 @@ static bool find_bare_body(scan *in, place first, size_t width, size_t *body)
 
 static bool use_bare_rows(scan *in, place first, layout *made)
 {
-    if (in->format->column_count > 0 && !by_position(in->format))
-        return complain_of_names(in, widest_line(in, first.offset));
-    read_row(in, first);
-    size_t width = record_width(&in->row);
-    size_t body;
-    if (!find_bare_body(in, first, width, &body))
-        return false;
-
     table_format format = *in->format;
-    if (format.column_count == 0) {
-        if (width > 3)
-            return complain(in->fault, first.offset, 0,
-                            "there are %zu columns and no header. Say which hold the coordinates, "
-                            "as in --columns 1,2",
-                            width);
-        for (; format.column_count < width; format.column_count++)
-            format.columns[format.column_count] = (text){&"123"[format.column_count], 1};
-    }
+    if (format.column_count > 0 && !by_position(&format))
+        return complain_of_names(in, widest_line(in, first.offset));
     record_read(&in->header, in->input, first.offset, first.separator);
+    size_t width = record_width(&in->header);
+    bool guessed = format.column_count == 0;
+    for (; guessed && format.column_count < smaller(width, 3); format.column_count++)
+        format.columns[format.column_count] = (text){&"123"[format.column_count], 1};
     for (size_t column = 0; column < in->header.count; column++)
         in->header.fields[column].size = 0;
-    if (adopt_names(in, &format, first, made) != MATCH_FOUND)
-        return false;
+
+    match outcome = adopt_names(in, &format, first, made);
     made->width = larger(made->width, width);
-    made->body = body;
+    // A header with other names comes first, since it explains any other fault.
+    if (!find_bare_body(in, first, made) || outcome != MATCH_FOUND)
+        return false;
+    bool labelled = made->columns.id != NO_COLUMN || made->columns.by != NO_COLUMN;
+    if (guessed && (width > 3 || labelled))
+        return complain(in->fault, first.offset, 0,
+                        "there are %zu columns and no header. Say which hold the coordinates, as "
+                        "in --columns %s",
+                        width, labelled ? "2,3" : "1,2");
     return true;
 }
 

@@ -181,30 +181,48 @@ static void absorb(part *whole, const part *next)
     whole->fault = next->fault;
 }
 
-/// A comma is the decimal mark only if nothing in the table suggests that it marks thousands.
+/// How a table uses one of the two marks.
+typedef struct mark_use {
+    const char *name;
+    sighting example;
+    bool doubtful; ///< Wherever it stands, it could also mark thousands.
+} mark_use;
+
+static mark_use use_of(const char *name, sighting sure, sighting doubtful)
+{
+    return (mark_use){name, sure.seen ? sure : doubtful, doubtful.seen && !sure.seen};
+}
+
+/// Semicolons between fields suggest decimal commas, and all else points. The other mark is taken
+/// only if the user or some number shows that it does not mark thousands.
 static bool check_decimal_marks(part *whole)
 {
-    sighting point = whole->first[WITH_POINT];
-    sighting sure = whole->first[WITH_COMMA];
-    sighting doubtful = whole->first[WITH_DOUBTFUL_COMMA];
-    sighting comma = sure.seen ? sure : doubtful;
-    bool stated = whole->format->decimal_comma;
-    if (point.seen && stated)
-        return complain(&whole->fault, point.offset, point.column,
-                        "%s has a point, despite --decimal-comma. Remove thousands separators",
-                        name_of(whole, point.column).chars);
-    if (point.seen && comma.seen)
-        return complain(&whole->fault, comma.offset, comma.column,
-                        "%s has a comma, but line %zu has a number with a point. Use one decimal "
-                        "mark, and no thousands separators",
-                        name_of(whole, comma.column).chars,
-                        line_number(whole->input, point.offset));
-    if (doubtful.seen && !sure.seen && !stated && whole->layout->separator != ';')
-        return complain(&whole->fault, comma.offset, comma.column,
-                        "the comma in %s could mark decimals or thousands. Pass --decimal-comma, "
-                        "or remove the thousands separators",
-                        name_of(whole, comma.column).chars);
-    return true;
+    const sighting *first = whole->first;
+    mark_use point = use_of("point", first[WITH_POINT], first[WITH_DOUBTFUL_POINT]);
+    mark_use comma = use_of("comma", first[WITH_COMMA], first[WITH_DOUBTFUL_COMMA]);
+    decimal_mark stated = whole->format->decimal;
+    bool expect_comma = stated ? stated == MARK_COMMA : whole->layout->separator == ';';
+    mark_use expected = expect_comma ? comma : point;
+    mark_use other = expect_comma ? point : comma;
+    sighting at = other.example;
+    if (!at.seen)
+        return true;
+    phrase name = name_of(whole, at.column);
+    if (stated)
+        return complain(&whole->fault, at.offset, at.column,
+                        "%s has a %s, despite --decimal %s. Remove thousands separators",
+                        name.chars, other.name, expected.name);
+    if (expected.example.seen)
+        return complain(&whole->fault, at.offset, at.column,
+                        "%s has a %s, but line %zu has a number with a %s. Use one decimal mark, "
+                        "and no thousands separators",
+                        name.chars, other.name, line_number(whole->input, expected.example.offset),
+                        expected.name);
+    return !other.doubtful ||
+           complain(&whole->fault, at.offset, at.column,
+                    "the %s in %s could mark decimals or thousands. Pass --decimal %s, or remove "
+                    "the thousands separators",
+                    other.name, name.chars, other.name);
 }
 
 /// A spreadsheet's row of totals would pass for a far item. It has both the name and the sums.

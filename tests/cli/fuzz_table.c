@@ -11,7 +11,7 @@ static table_format format_for(uint8_t bits)
     static const char *const names[][2] = {{"2", "1"}, {"a", "b"}};
     table_format format = {.id = bits & 1 ? "id" : NULL,
                            .by = bits & 2 ? "1" : NULL,
-                           .decimal_comma = (bits & 0xC0) == 0xC0,
+                           .decimal = (bits & 0xC0) == 0xC0 ? MARK_COMMA : MARK_UNSTATED,
                            .skip = (bits & 0xC0) == 0x80,
                            .separator = (bits & 0xC0) == 0x40 ? ' ' : 0,
                            .comments = (comments)((bits >> 4 & 3) % 3)};

@@ -23,6 +23,7 @@ WRONG = {
     "pairs in.csv --capacity 1.5": "whole number",
     "pairs in.csv --separator ab": "tab, blank",
     "pairs in.csv --comments maybe": "yes or no",
+    "pairs in.csv --decimal dot": "point or comma",
     "nearest in.csv": "-k 5",
     "nearest in.csv -k 0": '"0"',
     "nearest in.csv -k 1e12": "268435456",

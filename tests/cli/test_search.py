@@ -123,6 +123,17 @@ class Queries(Case):
         found = self.rows(*options, queries, "--query-columns", "x,y")
         self.assertEqual(found[1:], [["0", "shop", "5"]])
 
+    def test_a_coordinate_of_the_queries_is_not_their_label(self):
+        queries = self.write("x,y\n3,4\n", "q.csv")
+        options = [self.write("n,x,y\nshop,0,0\n"), "-k", 1, "--id", 1, "--queries", queries]
+        self.assertEqual(self.rows("nearest", *options)[1:], [["0", "shop", "5"]])
+
+    def test_units_must_match_unless_the_columns_are_named(self):
+        queries = self.write("x/cm,y/cm\n3,4\n", "q.csv")
+        options = ["nearest", self.write("x (m),y (m)\n0,0\n"), "-k", 1, "--queries", queries]
+        self.refuses(options, '"x/cm"', '"x (m)"')
+        self.assertEqual(self.answer(*options, "--query-columns", "x,y"), [(0, 0, 5)])
+
     def test_dimensions_must_match(self):
         queries = self.write("x,y,z\n0,0,0\n", "q.csv")
         self.refuses(["nearest", self.write("x,y\n0,0\n"), "-k", 1, "--queries", queries], "3D")

@@ -14,6 +14,7 @@ READABLE = {
     "byte-order mark": "\ufeff" + PLAIN,
     "semicolons": PLAIN.replace(",", ";"),
     "decimal commas": "x;y\n0;0\n1,500;-2\n90;9\n",
+    "semicolons and exponents": "x;y\n0;0\n1.5e0;-2\n90;9\n",
     "decimal commas in quotes": 'x,y\n0,0\n"1,5",-2\n90,9\n',
     "decimal commas and tabs": "x\ty\n0\t0\n1,5\t-2\n90\t9\n",
     "tabs with an empty field": "n\tx\ty\n\t0\t0\na, b\t1.5\t-2\n\t90\t9\n",
@@ -74,8 +75,10 @@ REFUSED = {
     "short first bare row": ("1\n3,4\n", "line 1, column 2", "1 field"),
     "rows above the header": ("a,1,2\nn,x,y\nb,3,4\n", "line 1", "--skip 1"),
     "header again": ("x,y\n1,2\nx,y\n3,4\n", "line 3, column 1", '"x"'),
-    "thousands or decimals": ('x,y\n"1,234",5\n', "line 2, column 1", "--decimal-comma"),
-    "both decimal marks": ("x;y\n1.234;5\n6;7,5\n", "line 3, column 2", "line 2"),
+    "thousands or decimals": ('x,y\n"1,234",5\n', "line 2, column 1", "--decimal comma"),
+    "thousands or decimal points": ("x;y\n999;0\n1.000;0\n", "line 3, column 1", "--decimal point"),
+    "an unusual separator": ("x|y\n0|0\n", "line 1", "--separator"),
+    "both decimal marks": ("x;y\n1.234;5\n6;7,5\n", "line 2, column 1", "line 3"),
     "label or comment": ("n,x,y\na,0,0\n#f00,1,1\n", "line 3", "--comments"),
     "inverted box": ("min_x,min_y,max_x,max_y\n0,2,1,1\n", "line 2, column 4", "minimum"),
     "half a third axis": ("min_x,min_y,min_z,max_x,max_y\n0,0,0,1,1\n", "line 1", "max_z"),
@@ -109,7 +112,9 @@ class Tables(Case):
             ("x,X,y\n7,0,0\n7,1.5,-2\n7,90,9\n", "--columns", "X,y"),
             ("n,p,q\na,0,0\nb,1.5,-2\nc,90,9\n", "--columns", "2,3"),
             ("a,0,0,5\nb,1.5,-2,5\nc,90,9,5\n", "--columns", "2,3"),
-            ("x\ty\n0\t0\n1,500\t-2\n90\t9\n", "--decimal-comma"),
+            ("x\ty\n0\t0\n1,500\t-2\n90\t9\n", "--decimal", "comma"),
+            ("x;y\n0;0\n1.500;-2\n90;9\n", "--decimal", "point"),
+            ("#a,1,1\na,0,0\nb,1.5,-2\n", "--columns", "2,3", "--comments", "yes"),
             ("n,x,y\n#a,0,0\n#b,1.5,-2\n", "--comments", "no"),
             ("n,x,y\n#a,1,1\na,0,0\nb,1.5,-2\n", "--comments", "yes"),
             ("3 2\n" + PLAIN, "--skip", 1),
@@ -117,6 +122,21 @@ class Tables(Case):
         ]:
             with self.subTest(options):
                 self.assertEqual(self.pairs(content, *options), ANSWER)
+
+    def test_options_that_leave_a_doubt(self):
+        for content, words, *options in [
+            ("7,0,0\n8,1,0\n", "--columns 2,3", "--id", 1),
+            ("7,0,0\n7,1,0\n", "--columns 2,3", "--by", 1),
+            ("#a,0,0\nb,1,0\n", "--comments", "--columns", "2,3"),
+            ("a,,\nb,1,0\n", "line 1, column 2", "--columns", "2,3"),
+            (PLAIN, "chosen twice", "--columns", "x,1"),
+            (PLAIN, "chosen twice", "--columns", "x,y,X"),
+            (PLAIN, "despite --decimal comma", "--decimal", "comma"),
+            ("x;y\n1,5;0\n", "despite --decimal point", "--decimal", "point"),
+            ("min_x,min_y,max_x,max_y\n0,0,1,1\n", "named x and y in", "--points"),
+        ]:
+            with self.subTest(content=content, options=options):
+                self.refuses(["pairs", self.write(content), "--radius", 3, *options], words)
 
     def test_missing_columns_are_named(self):
         name = self.write("t,x,y\n,0,0\n")
