@@ -1,9 +1,13 @@
+#define _DEFAULT_SOURCE // Declares madvise.
+
 #include "base/buffer.h"
 
 #include "base/report.h"
 
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 static void *granted(void *block)
 {
@@ -23,6 +27,14 @@ void buffer_reserve(buffer *bytes, size_t extra)
         return;
     bytes->capacity = larger(bytes->size + extra + 64, bytes->capacity + bytes->capacity / 2);
     bytes->data = granted(realloc(bytes->data, bytes->capacity));
+#ifdef MADV_HUGEPAGE
+    // With small pages, faults take a quarter of the time on a large table. The advice covers the
+    // block's first page too, since realloc() has to copy a mapping that is split.
+    enum { PAGE = 4096, HUGE_PAGE = 2 << 20 };
+    uintptr_t start = (uintptr_t)bytes->data;
+    if (bytes->capacity >= 2 * (size_t)HUGE_PAGE)
+        madvise((void *)(start - start % PAGE), start % PAGE + bytes->capacity, MADV_HUGEPAGE);
+#endif
 }
 
 void buffer_append(buffer *bytes, const void *from, size_t size)

@@ -60,6 +60,8 @@ static uint64_t answer_groups(const settings *given, question asked, dataset *as
         subset second = asking == searched ? first : dataset_group_like(searched, &first);
         asked.queries = asking == searched ? NULL : &first.items;
         index_fill(index, &second.items);
+        if (!searched->grouped)
+            dataset_drop_values(searched);
         listing_select(&lines, &first, &second);
         for (stream answer = stream_start(index, &asked, result); stream_next(&answer);) {
             total += answer.view.total;

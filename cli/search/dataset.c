@@ -105,9 +105,15 @@ dataset dataset_load_queries(const settings *given, const dataset *searched, boo
     return data;
 }
 
-void dataset_free(dataset *data)
+void dataset_drop_values(dataset *data)
 {
     free(data->all.values);
+    data->all.values = NULL;
+}
+
+void dataset_free(dataset *data)
+{
+    dataset_drop_values(data);
     table_free(&data->table);
     groups_free(&data->groups);
     free(data->gathered.data);

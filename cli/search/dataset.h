@@ -31,6 +31,9 @@ dataset dataset_of_scene(const char *name, size_t count, uint32_t seed);
 /// `own_radii` allows that.
 dataset dataset_load_queries(const settings *given, const dataset *searched, bool own_radii);
 
+/// Frees the coordinates early, as when an index has its copy of all. Labels stay.
+void dataset_drop_values(dataset *data);
+
 void dataset_free(dataset *data);
 
 /// --radius, or else a scene's usual radius unless -k is given, or else NaN.

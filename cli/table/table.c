@@ -6,6 +6,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 enum { READ_SIZE = 1 << 20, SMALLEST_PART = 1 << 18 };
 
@@ -290,6 +291,9 @@ bool table_parse(text input, const table_format *format, const workers *team, ui
 static buffer read_all(FILE *file, const char *name)
 {
     buffer bytes = {0};
+    struct stat about;
+    if (file && fstat(fileno(file), &about) == 0)
+        buffer_reserve(&bytes, (size_t)about.st_size + READ_SIZE);
     while (file && !feof(file) && !ferror(file)) {
         buffer_reserve(&bytes, READ_SIZE);
         bytes.size += fread((char *)bytes.data + bytes.size, 1, READ_SIZE, file);
