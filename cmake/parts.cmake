@@ -70,7 +70,7 @@ else()
   closeby_part(tests ${on_posix} HEADER cmocka.h PROGRAM python3 PACKAGES "libcmocka-dev python3")
 endif()
 
-if(build_cli OR build_tests OR build_examples OR build_bench)
+if(build_cli OR build_tests OR build_bench)
   set(build_scenes ON)
 endif()
 # The parts read this to tell whether to add their own tests.

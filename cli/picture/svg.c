@@ -27,15 +27,10 @@ double svg_text_width(text content)
     return 0.56 * FONT_SIZE * (double)content.size;
 }
 
-double svg_key_width(const char *meaning)
-{
-    return 30 + svg_text_width(text_of(meaning));
-}
-
 double svg_key(FILE *to, double x, double y, const char *color, const char *meaning)
 {
     fprintf(to, "<rect x=\"%.1f\" y=\"%.1f\" width=\"11\" height=\"11\" rx=\"2\" fill=\"%s\"/>\n",
             x, y - 10, color);
     svg_text(to, x + 16, y, "start", INK, text_of(meaning));
-    return x + svg_key_width(meaning);
+    return x + 30 + svg_text_width(text_of(meaning));
 }

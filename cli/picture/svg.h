@@ -26,6 +26,5 @@ double svg_text_width(text content);
 
 /// Draws a patch of colour with its meaning, and returns where the next can start.
 double svg_key(FILE *to, double x, double y, const char *color, const char *meaning);
-double svg_key_width(const char *meaning);
 
 #endif

@@ -5,7 +5,7 @@
 set -eu
 root=$(cd "$(dirname "$0")/../.." && pwd)
 work=${CLOSEBY_FUZZ_DIR:-$root/build/fuzz-table}
-"$root/tools/need-packages" clang libclang-rt-14-dev libcsv-dev g++
+"$root/tools/need-packages" clang libclang-rt-dev libcsv-dev g++
 mkdir -p "$work/corpus"
 cd "$work"
 
