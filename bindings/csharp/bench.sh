@@ -12,7 +12,7 @@ bench=$out/bench
     msbuild build "$here/bench/Bench.csproj" --output "$bench" --artifacts-path "$out/dotnet"
     mono_compile -out:"$bench/MonoBench.exe" -recurse:"$here/Runtime/*.cs" "$here"/bench/*.cs
     cc -std=c11 -O2 -ffp-contract=off -shared -fPIC -I"$root/include" -I"$root/scenes" -o "$bench/libframes.so" \
-        "$here/bench/frames.c" "$root"/scenes/*.c -L"$build" -lcloseby -lm
+        "$here/../frames.c" "$root"/scenes/*.c -L"$build" -lcloseby -lm
 } >&2
 
 export LD_LIBRARY_PATH=$bench:$build

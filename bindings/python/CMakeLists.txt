@@ -14,6 +14,6 @@ install(TARGETS _core DESTINATION closeby)
 
 # For bench.sh, which turns the scenes on: the same calls from C. It is not installed.
 if(TARGET closeby_scenes)
-  add_library(closeby_frames MODULE bench/frames.c)
+  add_library(closeby_frames MODULE ../frames.c)
   target_link_libraries(closeby_frames PRIVATE closeby::closeby closeby_scenes)
 endif()

@@ -16,46 +16,46 @@ namespace Closeby.Bench
         const int Count = 100000, WarmUp = 5, Rounds = 61;
         const double Target = 1.15;
 
-        readonly Job job;
+        readonly string job;
+        readonly bool boxes;
         readonly double radius;
         readonly Vector2[] min = new Vector2[Count], max = new Vector2[Count], minOfC;
         readonly uint[] ids = new uint[256];
         readonly SpatialIndex index;
         readonly Result result = new Result();
 
-        unsafe Bench(Job job, string scene)
+        /// <summary>A job is named after its C function, as in bindings/frames.c.</summary>
+        unsafe Bench(string job, string scene)
         {
             this.job = job;
+            boxes = scene.StartsWith("boxes", StringComparison.Ordinal);
             fixed (Vector2* lower = min, upper = max)
-                radius = bench_scene(scene, Count, lower, upper);
+                radius = frames_scene(scene, Count, lower, upper);
             minOfC = (Vector2[])min.Clone();
-            double hint = job == Job.AllNearest ? 0 : radius;
-            if (radius < 0 || bench_begin(hint) != Status.Ok)
+            double hint = job == "all_nearest" ? 0 : radius;
+            if (radius < 0 || frames_begin(hint, 0) != Status.Ok)
                 throw new InvalidOperationException($"Could not set up the scene {scene}.");
             index = new SpatialIndex(new IndexOptions { Radius = hint });
         }
-
-        enum Job { AllWithin, Pairs, AllNearest, BoxPairs, CrowdStep, SingleWithin }
 
         public void Dispose()
         {
             index.Dispose();
             result.Dispose();
-            bench_end();
         }
 
         /// <summary>The argument names the runtime.</summary>
         static void Main(string[] args)
         {
-            Report(args[0], "all within", Job.AllWithin, "packed");
-            Report(args[0], "pairs", Job.Pairs, "packed");
-            Report(args[0], "all 5 nearest", Job.AllNearest, "plazas");
-            Report(args[0], "box pairs", Job.BoxPairs, "boxes2d");
-            Report(args[0], "crowd step", Job.CrowdStep, "crowd");
-            Report(args[0], "a single query for each item", Job.SingleWithin, "crowd");
+            Report(args[0], "all within", "all_within", "packed");
+            Report(args[0], "pairs", "pairs", "packed");
+            Report(args[0], "all 5 nearest", "all_nearest", "plazas");
+            Report(args[0], "box pairs", "pairs", "boxes2d");
+            Report(args[0], "crowd step", "crowd_step", "crowd");
+            Report(args[0], "a single query for each item", "within", "crowd");
         }
 
-        static void Report(string runtime, string title, Job job, string scene)
+        static void Report(string runtime, string title, string job, string scene)
         {
             double[] managed = new double[WarmUp + Rounds], native = new double[WarmUp + Rounds];
             using (var bench = new Bench(job, scene))
@@ -72,7 +72,7 @@ namespace Closeby.Bench
             }
 
             double ratio = Median(managed) / Median(native);
-            bool isBatch = job != Job.SingleWithin;
+            bool isBatch = job != "within";
             Console.WriteLine(string.Format(
                 CultureInfo.InvariantCulture, "| {0}, {1} 100k, {2} | {3:F2} ms | {4:F2} ms | {5:F2}x | {6} | {7} |",
                 title, scene, runtime, Median(managed), Median(native), ratio,
@@ -90,42 +90,40 @@ namespace Closeby.Bench
         static double Median(double[] times) => times.Skip(WarmUp).OrderBy(time => time).ElementAt(Rounds / 2);
 
         [DllImport("frames", BestFitMapping = false)]
-        static extern unsafe double bench_scene(
+        static extern unsafe double frames_scene(
             [MarshalAs(UnmanagedType.LPStr)] string name, int count, Vector2* min, Vector2* max);
 
         [DllImport("frames")]
-        static extern Status bench_begin(double hint);
+        static extern Status frames_begin(double hint, int distances);
 
-        [DllImport("frames")]
-        static extern void bench_end();
-
-        [DllImport("frames")]
-        static extern unsafe long bench_frame(Job job, int count, Vector2* min, Vector2* max, double radius);
+        [DllImport("frames", BestFitMapping = false)]
+        static extern unsafe long frames_run(
+            [MarshalAs(UnmanagedType.LPStr)] string job, int count, Vector2* min, Vector2* max, double radius);
 
         unsafe long FrameInC()
         {
             fixed (Vector2* lower = minOfC, upper = max)
-                return bench_frame(job, Count, lower, upper, radius);
+                return frames_run(job, Count, lower, boxes ? upper : null, radius);
         }
 
         long Frame()
         {
             Points points = Points.From(min, Axes.XY);
-            if (job == Job.CrowdStep)
+            if (job == "crowd_step")
             {
                 index.Step(new Crowd { Positions = points, Radius = radius, Speed = 4 }, 1.0 / 60);
                 return 0;
             }
 
-            if (job == Job.BoxPairs)
+            if (boxes)
                 index.Set(new Boxes(points, Points.From(max, Axes.XY)));
             else
                 index.Set(points);
             switch (job)
             {
-                case Job.SingleWithin: return AskSingly(index.AsView());
-                case Job.AllWithin: index.AllWithin(radius, result); break;
-                case Job.AllNearest: index.AllNearest(5, result); break;
+                case "within": return AskSingly(index.AsView());
+                case "all_within": index.AllWithin(radius, result); break;
+                case "all_nearest": index.AllNearest(5, result); break;
                 default: index.Pairs(radius, result); break;
             }
             return result.Total;

@@ -30,27 +30,28 @@ class Scene(NamedTuple):
 
 
 class Frames:
-    """frames.c: the scenes, and the frames in C."""
+    """bindings/frames.c: the scenes, and the frames in C."""
 
     def __init__(self, path: str) -> None:
-        pointer, size, double = ctypes.c_void_p, ctypes.c_size_t, ctypes.c_double
+        text, pointer = ctypes.c_char_p, ctypes.c_void_p
+        count, double = ctypes.c_uint32, ctypes.c_double
         self._c = ctypes.CDLL(path)
-        self._c.frames_scene.argtypes = [ctypes.c_char_p, size, ctypes.c_uint64, pointer, pointer]
+        self._c.frames_scene.argtypes = [text, count, pointer, pointer]
         self._c.frames_scene.restype = double
-        self._c.frames_open.argtypes = [double]
-        self._c.frames_run.argtypes = [ctypes.c_char_p, pointer, pointer, size, double]
+        self._c.frames_begin.argtypes = [double, ctypes.c_int]
+        self._c.frames_run.argtypes = [text, count, pointer, pointer, double]
         self._c.frames_run.restype = ctypes.c_int64
 
     def scene(self, name: str) -> Scene:
         lower, upper = np.empty((2, COUNT, 2), np.float32)
-        radius = self._c.frames_scene(name.encode(), COUNT, 1, lower.ctypes.data, upper.ctypes.data)
+        radius = self._c.frames_scene(name.encode(), COUNT, lower.ctypes.data, upper.ctypes.data)
         check(radius >= 0, f"there is no scene {name}")
         return Scene(lower, upper if name.startswith("boxes") else None, radius)
 
-    def job(self, query: str, scene: Scene, hint: float) -> Job:
-        check(self._c.frames_open(hint) == 0, "no index could be made in C")
+    def job(self, query: str, scene: Scene, hint: float, distances: bool) -> Job:
+        check(self._c.frames_begin(hint, distances) == 0, "no index could be made in C")
         upper = None if scene.upper is None else scene.upper.ctypes.data
-        arguments = query.encode(), scene.positions.ctypes.data, upper, COUNT, scene.radius
+        arguments = query.encode(), COUNT, scene.positions.ctypes.data, upper, scene.radius
         return lambda: self._c.frames_run(*arguments)
 
 
@@ -170,7 +171,7 @@ def beside_c(frames: Frames, query: str, scene_name: str) -> str:
         answer = ask(*arguments)
         return int(answer[1].size if is_nearest else getattr(answer, "total", len(answer)))
 
-    in_c = frames.job(query, scene, hint)
+    in_c = frames.job(query, scene, hint, distances=is_nearest)
     check(in_python() == in_c(), f"{query} differs from C")
     ours, theirs = race([in_python, in_c], rounds=41)
     name, ratio = f"set + {query}, {scene_name} 100k", ours / theirs
