@@ -2,7 +2,7 @@ using System;
 
 namespace Closeby
 {
-    /// <summary>Agents in the caller's memory, for <see cref="SpatialIndex.Step"/>.</summary>
+    /// <summary>Agents in the caller's memory, for <see cref="SpatialIndex.CrowdStep"/>.</summary>
     public ref struct Crowd
     {
         /// <summary>Floats, which are read and then moved.</summary>

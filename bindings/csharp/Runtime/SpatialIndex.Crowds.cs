@@ -26,7 +26,7 @@ namespace Closeby
         /// <summary>
         /// Moves a crowd on, and fills the index with the agents as they stood before the step. For float indexes only.
         /// </summary>
-        public void Step(Crowd crowd, double seconds)
+        public void CrowdStep(Crowd crowd, double seconds)
         {
             CheckLengths(crowd);
             Points positions = crowd.Positions, velocities = crowd.Velocities, goals = crowd.Goals;

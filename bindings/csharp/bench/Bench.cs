@@ -111,7 +111,7 @@ namespace Closeby.Bench
             Points points = Points.From(min, Axes.XY);
             if (job == "crowd_step")
             {
-                index.Step(new Crowd { Positions = points, Radius = radius, Speed = 4 }, 1.0 / 60);
+                index.CrowdStep(new Crowd { Positions = points, Radius = radius, Speed = 4 }, 1.0 / 60);
                 return 0;
             }
 

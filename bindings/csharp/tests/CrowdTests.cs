@@ -132,9 +132,9 @@ namespace Closeby.Tests
         static void Run(SpatialIndex agents, Crowd crowd, int steps)
         {
             for (int step = 0; step < steps; step++)
-                agents.Step(crowd, Frame);
+                agents.CrowdStep(crowd, Frame);
         }
 
-        void Step(Crowd crowd) => index.Step(crowd, Frame);
+        void CrowdStep(Crowd crowd) => index.CrowdStep(crowd, Frame);
     }
 }

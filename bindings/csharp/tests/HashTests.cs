@@ -81,7 +81,7 @@ namespace Closeby.Tests
                     Obstacles = walls,
                 };
                 for (int step = 0; step < 600; step++)
-                    index.Step(crowd, 1.0 / 60);
+                    index.CrowdStep(crowd, 1.0 / 60);
                 foreach (Vector2 agent in agents)
                 {
                     MixNumber(agent.X);

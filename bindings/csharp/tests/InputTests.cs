@@ -87,7 +87,7 @@ namespace Closeby.Tests
             index.Cast(Array.Empty<Beam>(), 1, Answer);
             Assert.AreEqual(0, Answer.RowCount);
             index.Separation(1, Flat());
-            index.Step(new Crowd { Positions = Flat(), Goals = Flat(), Seek = Seek.Each, Radius = 1, Speed = 1 }, 0.1);
+            index.CrowdStep(new Crowd { Positions = Flat(), Goals = Flat(), Seek = Seek.Each, Radius = 1, Speed = 1 }, 0.1);
         }
 
         [Test]
@@ -97,9 +97,9 @@ namespace Closeby.Tests
             SpatialIndex index = Own(new SpatialIndex(new IndexOptions { Allocator = host.Allocator }));
             Vector2[] agents = Scatter(500, 30), calm = Scatter(500, 30);
             host.OnNextAllocation = () => GC.Collect(2, GCCollectionMode.Forced, true, true);
-            index.Step(new Crowd { Positions = Flat(agents), Radius = 1, Speed = 1 }, 0.01);
+            index.CrowdStep(new Crowd { Positions = Flat(agents), Radius = 1, Speed = 1 }, 0.01);
             Assert.IsNull(host.OnNextAllocation);
-            index.Step(new Crowd { Positions = Flat(calm), Radius = 1, Speed = 1 }, 0.01);
+            index.CrowdStep(new Crowd { Positions = Flat(calm), Radius = 1, Speed = 1 }, 0.01);
             CollectionAssert.AreEqual(calm, agents);
         }
 

@@ -54,9 +54,9 @@ namespace Closeby.Tests
                     () => index.Cast(default, ids, distances),
                     () => index.AllWithin(1, Answer),
                     () => index.Separation(1, OnLine(0, 0)),
-                    () => index.Step(default, 1),
+                    () => index.CrowdStep(default, 1),
                     () => other.PairsWith(index, 1, Answer),
-                    () => other.Step(new Crowd { Obstacles = index }, 1));
+                    () => other.CrowdStep(new Crowd { Obstacles = index }, 1));
             }
             other.Remove(0);
         }

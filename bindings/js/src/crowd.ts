@@ -67,7 +67,7 @@ function seeking(crowd: Crowd, dims: number, count: number): Values<typeof CROWD
   return { seek: SEEKS.indexOf(goals ? "each" : "velocity"), goals: fields };
 }
 
-export function stepCrowd(index: number, dims: number, crowd: Crowd, seconds: number): void {
+export function crowdStep(index: number, dims: number, crowd: Crowd, seconds: number): void {
   const positions = new Output(crowd.positions, dims, "positions");
   const velocities = crowd.velocities && new Output(crowd.velocities, dims, "velocities");
   const { count } = positions;

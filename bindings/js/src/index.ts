@@ -1,7 +1,7 @@
 import { OPTIONS, PRECISIONS, SIMDS, STATUSES, STRADDLES, STRUCTURES } from "./abi.js";
 import { choice, integer, optional, real, vector } from "./arguments.js";
 import { allFloat, integers, isArray, itemShapes } from "./arrays.js";
-import { separate, stepCrowd } from "./crowd.js";
+import { separate, crowdStep } from "./crowd.js";
 import { type Cells, readCells, readStats, type Stats } from "./inspect.js";
 import { heap, scratch, view } from "./memory.js";
 import { c, check, failure, refuse } from "./module.js";
@@ -142,8 +142,8 @@ export class Index extends Queries {
   }
 
   /** Moves the crowd on by `seconds`, and fills the index with the agents as they stood before. */
-  stepCrowd(crowd: Crowd, seconds: number): this {
-    stepCrowd(this.enter(), this.dims, crowd, seconds);
+  crowdStep(crowd: Crowd, seconds: number): this {
+    crowdStep(this.enter(), this.dims, crowd, seconds);
     return this;
   }
 

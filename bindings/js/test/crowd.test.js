@@ -7,7 +7,7 @@ const floats = (...values) => Float32Array.from(values);
 
 /** Runs the crowd for a second. */
 function walk(crowd, index = new Index({ precision: "float", radius: 1 })) {
-  for (let step = 0; step < 60; step++) index.stepCrowd({ radius: 1, speed: 2, ...crowd }, 1 / 60);
+  for (let step = 0; step < 60; step++) index.crowdStep({ radius: 1, speed: 2, ...crowd }, 1 / 60);
   return crowd.positions;
 }
 

@@ -91,7 +91,7 @@ class Recipe {
     obstacles.set(this.items(index, "boxes", 30, 1000));
     const positions = this.items(index, "points", 200).points;
     for (let step = 0; step < 600; step++) {
-      index.stepCrowd({ positions, radius: 1, speed: 4, target: [12, 12], obstacles }, 1 / 60);
+      index.crowdStep({ positions, radius: 1, speed: 4, target: [12, 12], obstacles }, 1 / 60);
     }
     for (const value of positions) this.number(value);
   }

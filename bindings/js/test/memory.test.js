@@ -66,7 +66,7 @@ test("use after close is an error", () => {
     () => index.size,
     () => hybrid.still.stats(),
     () => open.pairsWith(index, 1),
-    () => open.stepCrowd(crowd, 1),
+    () => open.crowdStep(crowd, 1),
     () => changes.update(open, 1),
     () => new Changes().update(index, 1),
   ];

@@ -15,7 +15,7 @@ export interface Request {
 export interface Reply {
   positions: Float32Array;
   velocities: Float32Array;
-  /** Of `stepCrowd` alone, which includes building the index. */
+  /** Of `crowdStep` alone, which includes building the index. */
   milliseconds: number;
   stats: Stats;
   cells?: Pick<Cells, "min" | "max" | "leaf">;

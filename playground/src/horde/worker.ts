@@ -28,7 +28,7 @@ class World {
     this.#field.steer(positions, target, speed, desiredVelocities);
 
     const start = performance.now();
-    this.#index.stepCrowd(
+    this.#index.crowdStep(
       {
         positions,
         velocities,

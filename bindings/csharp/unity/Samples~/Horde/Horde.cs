@@ -46,7 +46,7 @@ namespace Closeby.Samples
         void Update()
         {
             Vector3 target = transform.position;
-            world.Step(new Crowd
+            world.CrowdStep(new Crowd
             {
                 Positions = Points.From(positions.AsSpan(), Axes.XZ),
                 Target = new Vec(target.x, target.z),
