@@ -5,7 +5,7 @@ from typing import Unpack
 from . import _core
 from ._index import Index
 from ._options import BatchOptions
-from ._queries import handle_of
+from ._queries import handle_of, optional_handle
 from ._types import Ids
 
 
@@ -26,5 +26,5 @@ class Changes:
 
         Returns (began, ended), each sorted and of shape (m, 2). At first, every pair begins.
         """
-        pairs = index._handle.pairs(radius, handle_of(other), False, False, options)
+        pairs = handle_of(index).pairs(radius, optional_handle(other), False, False, options)
         return self._memory.update(pairs)

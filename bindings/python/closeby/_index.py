@@ -10,17 +10,17 @@ from . import _core
 from ._error import Error
 from ._inside import Stats, cell_dtype
 from ._items import Items, Parts, parts_of
-from ._queries import Queries, handle_of
+from ._queries import Queries, optional_handle
 from ._types import Cells, Ids, Simd, Straddle, Structure
 
 
 def _as_arrays(items: Items) -> Parts:
     """The parts of a whole set of items, with lists converted once."""
     shape, first, second = parts_of(items)
-    positions = np.asarray(first)
+    positions = np.asanyarray(first)
     if positions.ndim != 2 and positions.shape != (0,):
         raise Error(f"{shape} must have shape (n, 2) or (n, 3), not {positions.shape}", "mismatch")
-    return shape, positions, None if second is None else np.asarray(second)
+    return shape, positions, None if second is None else np.asanyarray(second)
 
 
 def _choose_dims(dims: int | None, parts: Parts) -> int:
@@ -45,11 +45,12 @@ def _choose_dtype(dtype: DTypeLike | None, parts: Parts) -> np.dtype[np.floating
 
 def _corners(bounds: ArrayLike | None, dims: int) -> list[list[float]]:
     """The root cell's two corners, with three axes each."""
+    if bounds is None:
+        return [[0.0] * 3] * 2
+    if np.shape(bounds) != (2, dims):
+        raise Error(f"bounds must have shape (2, {dims}), not {np.shape(bounds)}", "mismatch")
     corners = np.zeros((2, 3))
-    if bounds is not None:
-        if np.shape(bounds) != (2, dims):
-            raise Error(f"bounds must have shape (2, {dims}), not {np.shape(bounds)}", "mismatch")
-        corners[:, :dims] = bounds
+    corners[:, :dims] = bounds
     return [corner.tolist() for corner in corners]
 
 
@@ -244,7 +245,7 @@ class Index(Queries):
             velocities,
             fixed,
             layers,
-            handle_of(obstacles),
+            optional_handle(obstacles),
             obstacle_layers,
             separation,
             first_id,

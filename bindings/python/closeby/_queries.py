@@ -11,13 +11,15 @@ from ._options import BatchOptions, FilterOptions, RowOptions
 from ._types import Distances, Ids
 
 
-def handle_of(index: "Queries | None") -> _core.Handle | None:
-    """The handle of an optional second index."""
-    if index is None:
-        return None
+def handle_of(index: "Queries") -> _core.Handle:
+    """The handle of an index that came as an argument."""
     if not isinstance(index, Queries):
         raise TypeError(f"expected a closeby.Index, not {type(index).__name__}")
     return index._handle
+
+
+def optional_handle(index: "Queries | None") -> _core.Handle | None:
+    return None if index is None else handle_of(index)
 
 
 class Queries:
@@ -73,14 +75,16 @@ class Queries:
         Radius 0 gives the items that overlap. With `other`, each pair is an item of this index
         and then one of that. With `distances`, the answer is (distances, pairs).
         """
-        answer = self._handle.pairs(radius, handle_of(other), distances, False, options).pairs()
+        answer = self._handle.pairs(
+            radius, optional_handle(other), distances, False, options
+        ).pairs()
         return answer if distances else answer[1]
 
     def count_pairs(
         self, radius: float = 0.0, other: "Queries | None" = None, **options: Unpack[BatchOptions]
     ) -> int:
         """The number of `pairs`, without storing them, and so without a limit."""
-        return self._handle.pairs(radius, handle_of(other), False, True, options).total()
+        return self._handle.pairs(radius, optional_handle(other), False, True, options).total()
 
     # ---- Single queries ----
 

@@ -37,7 +37,7 @@ PyObject *index_separation(call *c, PyObject *args)
     double radius;
     PyObject *layers, *workers;
     if (!PyArg_ParseTuple(args, "dOO", &radius, &layers, &workers) || !expect_float_index(c) ||
-        !read_positive(layers, "layers", &c->query.layers) ||
+        !read_mask(layers, "layers", &c->query.layers) ||
         (workers != Py_None && !read_workers(workers, &c->workers)) || !enter(c, READ))
         return NULL;
 
@@ -119,9 +119,10 @@ PyObject *index_crowd_step(call *c, PyObject *args)
     if (!read_values(c, radius, "radius", crowd.count, &crowd.radius) ||
         !read_values(c, speed, "speed", crowd.count, &crowd.speed) ||
         !read_seek(c, target, desired, &crowd) || !read_velocities(c, velocities, &crowd) ||
-        !read_fixed(c, fixed, &crowd) || !read_tags(c, layers, "layers", &count, &crowd.layers) ||
+        !read_fixed(c, fixed, &crowd) ||
+        !read_tags(c, layers, "layers", MASKS, &count, &crowd.layers) ||
         !read_other(c, obstacles) ||
-        !read_positive(obstacle_layers, "obstacle_layers", &crowd.obstacle_layers) ||
+        !read_mask(obstacle_layers, "obstacle_layers", &crowd.obstacle_layers) ||
         !read_integer(first_id, "first_id", 0, &crowd.first_id) ||
         (workers != Py_None && !read_workers(workers, &c->workers)) || !enter(c, WRITE))
         return NULL;

@@ -25,9 +25,27 @@ static PyArrayObject *fail_dtype(const char *name, PyArrayObject *array, const c
     return NULL;
 }
 
+/// The values behind a mask would be read like any others.
+static bool expect_unmasked(PyObject *value, const char *name)
+{
+    if (PyArray_CheckExact(value) || !PyArray_Check(value))
+        return true;
+    PyObject *module = PyImport_ImportModule("numpy.ma");
+    PyObject *masked = module ? PyObject_CallMethod(module, "is_masked", "O", value) : NULL;
+    bool unmasked = masked == Py_False;
+    if (masked && !unmasked)
+        fail(CLOSEBY_ERROR_ARGUMENT, "%s has masked values: fill them, or leave those rows out",
+             name);
+    Py_XDECREF(masked);
+    Py_XDECREF(module);
+    return unmasked;
+}
+
 /// Refuses too many rows at once, before anything is copied.
 static PyArrayObject *as_array(call *c, PyObject *value, const char *name)
 {
+    if (!expect_unmasked(value, name))
+        return NULL;
     PyArrayObject *array =
         PyArray_CheckExact(value) ? (PyArrayObject *)value : hold(c, PyArray_FROM_O(value));
     if (array && PyArray_NDIM(array) > 0 && PyArray_DIM(array, 0) > CLOSEBY_MAX_ITEMS) {
@@ -113,6 +131,18 @@ PyArrayObject *read_reals(call *c, PyObject *value, const char *name, rounding r
     return array;
 }
 
+rounding rule_for_query(PyObject *position)
+{
+    if (!PyTuple_CheckExact(position) && !PyList_CheckExact(position))
+        return EXACT;
+    for (Py_ssize_t axis = 0; axis < PySequence_Fast_GET_SIZE(position); axis++) {
+        PyObject *number = PySequence_Fast_GET_ITEM(position, axis);
+        if (!PyFloat_CheckExact(number) && !PyLong_CheckExact(number))
+            return EXACT;
+    }
+    return ROUNDED;
+}
+
 /// `row_axes` is the number of axes in one row: 0 or 1.
 static table as_table(PyArrayObject *array, int row_axes)
 {
@@ -153,8 +183,10 @@ bool read_scalars(call *c, PyObject *value, const char *name, rounding rule, tab
     return true;
 }
 
-static const uint32_t *convert_tags(call *c, PyArrayObject *array, const char *name, npy_intp count)
+static const uint32_t *convert_tags(call *c, PyArrayObject *array, const char *name, tag_kind kind,
+                                    npy_intp count)
 {
+    int least = kind == MASKS && PyArray_ISSIGNED(array) ? INT32_MIN : 0;
     PyArrayObject *wide = as_packed(c, array, NPY_INT64);
     uint32_t *tags = wide ? scratch(c, (size_t)count * sizeof *tags) : NULL;
     if (!tags)
@@ -162,8 +194,8 @@ static const uint32_t *convert_tags(call *c, PyArrayObject *array, const char *n
     const int64_t *values = PyArray_DATA(wide);
     for (npy_intp row = 0, step = PyArray_NDIM(wide); row < count; row++) {
         int64_t value = values[row * step];
-        if (value < 0 || value > UINT32_MAX) {
-            fail(CLOSEBY_ERROR_RANGE, "%s must be from 0 to %u, and row %zd is not", name,
+        if (value < least || value > UINT32_MAX) {
+            fail(CLOSEBY_ERROR_RANGE, "%s must be from %d to %u, and row %zd is not", name, least,
                  UINT32_MAX, row);
             return NULL;
         }
@@ -172,7 +204,8 @@ static const uint32_t *convert_tags(call *c, PyArrayObject *array, const char *n
     return tags;
 }
 
-bool read_tags(call *c, PyObject *value, const char *name, npy_intp *count, const uint32_t **tags)
+bool read_tags(call *c, PyObject *value, const char *name, tag_kind kind, npy_intp *count,
+               const uint32_t **tags)
 {
     if (value == Py_None && *count >= 0)
         return true;
@@ -180,7 +213,7 @@ bool read_tags(call *c, PyObject *value, const char *name, npy_intp *count, cons
     if (!array)
         return false;
     if (!PyArray_ISINTEGER(array) && PyArray_SIZE(array) > 0)
-        return fail_dtype(name, array, "integers from 0 to 2**32 - 1");
+        return fail_dtype(name, array, "32-bit integers");
     if (PyArray_NDIM(array) > 1)
         return fail_shape(name, array, "(n,) or ()");
 
@@ -190,11 +223,11 @@ bool read_tags(call *c, PyObject *value, const char *name, npy_intp *count, cons
     if (each && !expect_rows(name, PyArray_SIZE(array), *count))
         return false;
     bool in_place = each && PyArray_TYPE(array) == NPY_UINT32 && PyArray_ISCARRAY_RO(array);
-    *tags = in_place ? PyArray_DATA(array) : convert_tags(c, array, name, *count);
+    *tags = in_place ? PyArray_DATA(array) : convert_tags(c, array, name, kind, *count);
     return *tags != NULL;
 }
 
-bool read_integer(PyObject *value, const char *name, uint32_t least, uint32_t *integer)
+bool read_integer(PyObject *value, const char *name, int32_t least, uint32_t *integer)
 {
     if (!PyIndex_Check(value)) {
         PyErr_Format(PyExc_TypeError, "%s must be an integer, not %s", name,
@@ -205,8 +238,8 @@ bool read_integer(PyObject *value, const char *name, uint32_t least, uint32_t *i
     long long wide = PyLong_AsLongLongAndOverflow(value, &overflow);
     if (wide == -1 && PyErr_Occurred())
         return false;
-    if (wide < least || wide > UINT32_MAX)
-        return fail(CLOSEBY_ERROR_RANGE, "%s must be from %u to %u, not %S", name, least,
+    if (overflow || wide < least || wide > UINT32_MAX)
+        return fail(CLOSEBY_ERROR_RANGE, "%s must be from %d to %u, not %S", name, least,
                     UINT32_MAX, value);
     *integer = (uint32_t)wide;
     return true;
@@ -216,4 +249,13 @@ bool read_positive(PyObject *value, const char *name, uint32_t *integer)
 {
     *integer = 0;
     return value == Py_None || read_integer(value, name, 1, integer);
+}
+
+bool read_mask(PyObject *value, const char *name, uint32_t *mask)
+{
+    *mask = 0;
+    if (value == Py_None)
+        return true;
+    return read_integer(value, name, INT32_MIN, mask) &&
+           (*mask || fail(CLOSEBY_ERROR_RANGE, "%s must have at least one bit set", name));
 }

@@ -35,6 +35,10 @@ static inline void copy_row(const table *values, npy_intp row, int dims, double 
 /// EXACT values must fit the index's precision. ROUNDED ones are left for the library to round.
 typedef enum rounding { EXACT, ROUNDED } rounding;
 
+/// One position of a query, written in plain Python numbers, is ROUNDED: those have no dtype, so
+/// they take that of the index, as they would in NumPy. Anything else is EXACT.
+rounding rule_for_query(PyObject *position);
+
 /// An array of floats or doubles, of any shape.
 PyArrayObject *read_reals(call *c, PyObject *value, const char *name, rounding rule);
 
@@ -44,15 +48,22 @@ bool read_vectors(call *c, PyObject *value, const char *name, rounding rule, tab
 /// One number, which is always ROUNDED, or shape (n,).
 bool read_scalars(call *c, PyObject *value, const char *name, rounding rule, table *scalars);
 
-/// `count` unsigned 32-bit integers, or one for all. None gives NULL. If `*count` is negative,
+/// A mask may be negative, as `~WALL` is, and then stands for its low 32 bits.
+typedef enum tag_kind { IDS, MASKS } tag_kind;
+
+/// `count` 32-bit integers, or one for all. None gives NULL. If `*count` is negative,
 /// there must be a value, and `*count` becomes its length.
-bool read_tags(call *c, PyObject *value, const char *name, npy_intp *count, const uint32_t **tags);
+bool read_tags(call *c, PyObject *value, const char *name, tag_kind kind, npy_intp *count,
+               const uint32_t **tags);
 
 /// One integer from `least` to UINT32_MAX.
-bool read_integer(PyObject *value, const char *name, uint32_t least, uint32_t *integer);
+bool read_integer(PyObject *value, const char *name, int32_t least, uint32_t *integer);
 
 /// For where the library takes 0 as "default": None gives 0, and 0 is refused.
 bool read_positive(PyObject *value, const char *name, uint32_t *integer);
+
+/// Layers to filter by. None gives 0, which the library takes as all of them, and 0 is refused.
+bool read_mask(PyObject *value, const char *name, uint32_t *mask);
 
 bool expect_rows(const char *name, npy_intp rows, npy_intp expected);
 

@@ -8,7 +8,7 @@
 static bool read_skip(call *c, PyObject *value, npy_intp shape_count)
 {
     if (shape_count != NO_SHAPES && PySequence_Check(value))
-        return read_tags(c, value, "skip", &shape_count, &c->query.skip_ids);
+        return read_tags(c, value, "skip", IDS, &shape_count, &c->query.skip_ids);
     c->query.flags |= CLOSEBY_SKIP_ID;
     return read_integer(value, "skip", 0, &c->query.skip_id);
 }
@@ -80,7 +80,7 @@ static bool read_option(call *c, PyObject *name, PyObject *value, option_set all
 {
     bool is_default = value == Py_None;
     if (is(name, "layers"))
-        return read_positive(value, "layers", &c->query.layers);
+        return read_mask(value, "layers", &c->query.layers);
     if (is(name, "skip"))
         return is_default || read_skip(c, value, shape_count);
     if (is(name, "trace"))

@@ -53,7 +53,7 @@ bool read_spheres(call *c, PyObject *centers, PyObject *radius, closeby_spheres 
 static bool read_aimed(call *c, PyObject *const parts[4], const char *const names[4],
                        table tables[4], size_t shape_size, packed *aimed)
 {
-    if (!read_vectors(c, parts[0], names[0], EXACT, &tables[0]) ||
+    if (!read_vectors(c, parts[0], names[0], rule_for_query(parts[0]), &tables[0]) ||
         !read_vectors(c, parts[1], names[1], ROUNDED, &tables[1]) ||
         !read_scalars(c, parts[2], names[2], ROUNDED, &tables[2]) ||
         !read_scalars(c, parts[3], names[3], ROUNDED, &tables[3]))

@@ -107,7 +107,8 @@ static bool read_position(call *c, PyObject *value, const char *name, const char
                           double *position)
 {
     table vectors;
-    if (!read_vectors(c, value, name, EXACT, &vectors) || !expect_one((size_t)vectors.rows, query))
+    if (!read_vectors(c, value, name, rule_for_query(value), &vectors) ||
+        !expect_one((size_t)vectors.rows, query))
         return false;
     copy_row(&vectors, 0, c->self->dims, position);
     return true;

@@ -69,10 +69,10 @@ PyObject *index_update(call *c, PyObject *args)
     // One id does not stand for all rows, as one mask does.
     npy_intp count = (npy_intp)input.points.count;
     npy_intp id_count = action == SET && ids == Py_None ? count : -1;
-    if (!read_tags(c, ids, "ids", &id_count, &input.points.ids) ||
+    if (!read_tags(c, ids, "ids", IDS, &id_count, &input.points.ids) ||
         !expect_rows("ids", id_count, count) ||
-        !read_tags(c, layers, "layers", &count, &input.points.layers) ||
-        !read_tags(c, meets, "meets", &count, &input.points.meets) ||
+        !read_tags(c, layers, "layers", MASKS, &count, &input.points.layers) ||
+        !read_tags(c, meets, "meets", MASKS, &count, &input.points.meets) ||
         !read_integer(first_id, "first_id", 0, &input.points.first_id) || !begin_update(c, count))
         return NULL;
     return end_update(c, apply(&verbs[action], c->self->index, shape, &input));
@@ -83,7 +83,7 @@ PyObject *index_remove(call *c, PyObject *args)
     PyObject *value;
     const uint32_t *ids = NULL;
     npy_intp count = -1;
-    if (!PyArg_ParseTuple(args, "O", &value) || !read_tags(c, value, "ids", &count, &ids) ||
+    if (!PyArg_ParseTuple(args, "O", &value) || !read_tags(c, value, "ids", IDS, &count, &ids) ||
         !begin_update(c, count))
         return NULL;
     return end_update(c, closeby_remove_ids(c->self->index, ids, (size_t)count));

@@ -6,7 +6,7 @@ import tracemalloc
 
 import numpy as np
 import pytest
-from closeby import Boxes, Error, Index, Spheres
+from closeby import Boxes, Changes, Error, Index, Spheres
 from numpy.testing import assert_array_equal
 
 LINE = [[0, 0], [10, 1], [20, 2]]
@@ -87,9 +87,9 @@ def test_float64_keeps_its_precision():
         lambda index, x: index.set(Spheres([[0, 0]], [x])),
         lambda index, x: index.insert(9, (x, 0)),
         lambda index, x: index.move(0, (x, 0)),
-        lambda index, x: index.within((x, 0), 1),
-        lambda index, x: index.in_box((0, 0), (x, 1)),
-        lambda index, x: index.cast((x, 0), (1, 0)),
+        lambda index, x: index.within(np.array([x, 0]), 1),
+        lambda index, x: index.in_box((0, 0), (np.float64(x), 1)),
+        lambda index, x: index.cast(np.array([x, 0]), (1, 0)),
         lambda index, x: index.batch_nearest([[x, 0]]),
     ],
 )
@@ -99,6 +99,26 @@ def test_nothing_is_narrowed(call):
         with pytest.raises(Error, match="would lose precision"):
             call(index, inexact)
     call(index, 0.5)
+
+
+def test_a_query_in_plain_numbers_takes_the_precision_of_the_index():
+    index = Index(np.float32([[0.1, 0.2], [5, 0.2]]))
+    assert_array_equal(index.nearest((0.1, 0.2)), [[0], [0]])
+    assert index.within([0.1, 0.2], 0).tolist() == [0]
+    assert index.in_box((0.1, 0.2), (0.1, 0.2)).tolist() == [0]
+    assert index.cast((1.1, 0.2), (1, 0))[1].tolist() == [1]
+
+
+def test_masks_may_be_negative():
+    wall, top = 1, -(2**31)
+    index = Index(LINE, layers=np.int32([wall, 2, top]), meets=-1)
+    assert sorted(index.within((0, 0), 99, layers=~wall)) == [1, 2]
+    assert index.within((0, 0), 99, layers=2**31).tolist() == [2]
+    assert index.pairs(99, layers=~2).tolist() == [[0, 2]]
+
+
+def test_a_masked_array_with_nothing_masked_is_read():
+    assert Index(np.ma.masked_invalid(LINE)).pairs(11).shape == (2, 2)
 
 
 @pytest.mark.parametrize("empty", [[], np.empty((0, 2)), np.empty((0, 2), np.float32)])
@@ -128,6 +148,11 @@ REFUSALS = [
     ("range", "k must be from 1", lambda index: index.all_nearest(0)),
     ("range", "k must be from 1", lambda index: index.nearest((0, 0), -1)),
     ("range", "layers", lambda index: index.pairs(1, layers=0)),
+    ("range", "layers", lambda index: index.pairs(1, layers=2**64)),
+    ("range", "layers", lambda index: index.pairs(1, layers=-(2**32))),
+    ("range", "layers", lambda index: index.set(LINE, layers=np.uint64(2**64 - 1))),
+    ("argument", "points has masked", lambda index: index.set(np.ma.masked_equal(LINE, 10))),
+    ("argument", "centers has masked", lambda i: i.batch_nearest(np.ma.masked_equal(LINE, 10))),
     ("negative", "", lambda index: index.pairs(-1)),
     ("inverted_box", "row 0", lambda index: index.set(Boxes([[1, 1]], [[0, 2]]))),
     ("unknown_id", "row 1", lambda index: index.remove([0, 7])),
@@ -183,6 +208,7 @@ def test_refusal_names_its_cause_and_changes_nothing(status, message, call):
         ("'workers'", lambda index: index.within((0, 0), 1, workers=2)),
         ("'count_only'", lambda index: index.all_nearest(1, count_only=True)),
         ("closeby.Index", lambda index: index.pairs(1, LINE)),
+        ("closeby.Index", lambda _: Changes().update(LINE)),
         ("closeby.Trace", lambda index: index.pairs(1, trace=True)),
         ("float32 or float64", lambda _: Index(dtype=int)),
         ("pickled", pickle.dumps),
