@@ -11,8 +11,12 @@ export function real(value: unknown, name: string): number {
     : refuse(`${name} must be a number, not ${String(value)}`);
 }
 
+export function isUint32(value: unknown): value is number {
+  return typeof value === "number" && value >>> 0 === value;
+}
+
 export function integer(value: unknown, name: string, least = 0): number {
-  if (typeof value === "number" && value >>> 0 === value && value >= least) return value;
+  if (isUint32(value) && value >= least) return value;
   return refuse(`${name} must be an integer from ${least} to ${MAX_UINT32}, not ${String(value)}`);
 }
 
@@ -44,7 +48,8 @@ export function choice<T extends string>(names: readonly T[], value: T, name: st
 }
 
 export function vector(value: Vector | undefined, dims: number, name: string): Vector {
-  if (value?.length !== dims) refuse(`${name} must have ${dims} values, one for each axis`);
+  if (value?.length !== dims)
+    refuse(`${name} must be an array of ${dims} numbers: dims is ${dims}`);
   for (let axis = 0; axis < dims; axis++) {
     if (typeof value[axis] !== "number") real(value[axis], `${name}[${axis}]`);
   }

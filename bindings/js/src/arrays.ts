@@ -50,13 +50,13 @@ function flatten(vectors: readonly Vector[], dims: number, name: string): Float6
 export function locate(input: Coordinates, dims: number, name: string): Positions {
   const firstAxes = [0, 1, 2].slice(0, dims);
   if (!hasNamedParts(input)) {
-    const nested = Array.isArray(input) && isArray(input[0]);
+    const nested = Array.isArray(input) && typeof input[0] === "object";
     return records(nested ? flatten(input, dims, name) : (input as Reals), dims, firstAxes, name);
   }
   if ("x" in input) {
     const columns = input.z === undefined ? [input.x, input.y] : [input.x, input.y, input.z];
     if (columns.length !== dims || !columns.every(isArray)) {
-      refuse(`${name} must have ${dims} arrays, one for each axis`);
+      refuse(`${name} must have ${dims} arrays: dims is ${dims}`);
     }
     for (const column of columns) sameCount(column.length, input.x.length, `each axis of ${name}`);
     return {
@@ -74,8 +74,13 @@ export function locate(input: Coordinates, dims: number, name: string): Position
   return records(data, stride, axes, name);
 }
 
+/** An empty array of any type has nothing to narrow, so it suits a float index too. */
+function holdsFloats(array: Reals): boolean {
+  return array instanceof Float32Array || array.length === 0;
+}
+
 export function isFloat({ axes }: Positions): boolean {
-  return axes.every(({ array }) => array instanceof Float32Array);
+  return axes.every(({ array }) => holdsFloats(array));
 }
 
 function copyReals(array: Reals, float: boolean, name: string): number {
@@ -114,7 +119,7 @@ export function values(
 ): Values<typeof VALUES.fields> {
   if (!isArray(input)) return { all: real(input, name) };
   sameCount(input.length, count, name);
-  const float = input instanceof Float32Array;
+  const float = holdsFloats(input);
   return { [float ? "each" : "each64"]: copyReals(input, float, name) };
 }
 

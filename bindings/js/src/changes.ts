@@ -26,8 +26,9 @@ export class Changes extends Resource {
 
   /** Compares `index.pairs(radius)` with the pairs of the previous update. */
   update(index: Index, radius: number, options?: Options): this {
+    const address = addressOf(index, "index");
     return this.#compare(index.dims, options, (query, result) =>
-      c.closeby_pairs(addressOf(index, "index"), real(radius, "radius"), query, result),
+      c.closeby_pairs(address, real(radius, "radius"), query, result),
     );
   }
 

@@ -28,6 +28,7 @@ class Output {
 
   copyBack(): void {
     const { axes, stride } = this.#positions;
+    if (this.count === 0) return;
     const packed = stride === 1 || stride === axes.length;
     axes.forEach(({ array, offset }, axis) => {
       const copy = view(Float32Array, this.#addresses[axis] - offset * 4, array.length);

@@ -1,5 +1,5 @@
 import { OPTIONS, PRECISIONS, SIMDS, STATUSES, STRADDLES, STRUCTURES } from "./abi.js";
-import { choice, integer, optional, real, vector } from "./arguments.js";
+import { choice, integer, isUint32, optional, real, vector } from "./arguments.js";
 import { allFloat, integers, isArray, itemShapes } from "./arrays.js";
 import { separate, crowdStep } from "./crowd.js";
 import { type Cells, readCells, readStats, type Stats } from "./inspect.js";
@@ -9,7 +9,24 @@ import { addressOf, Queries } from "./queries.js";
 import { item } from "./shapes.js";
 import type { Crowd, IndexOptions, Integers, Item, Items, Precision, Vectors } from "./types.js";
 
+const OPTION_NAMES: readonly string[] = [
+  "dims",
+  "radius",
+  "structure",
+  "precision",
+  "cellSize",
+  "capacity",
+  "maxDepth",
+  "minCellSize",
+  "bounds",
+  "straddle",
+  "simd",
+] satisfies (keyof IndexOptions)[];
+
 function create(options: IndexOptions, dims: number, precision: Precision): number {
+  // Ids or layers that were put here would otherwise be dropped without a word.
+  const stray = Object.keys(options).find((name) => !OPTION_NAMES.includes(name));
+  if (stray) refuse(`an index has no option ${stray}; ids and layers go beside {points}`);
   const { structure = "auto", straddle = "center", bounds } = options;
   const fields = scratch.struct(OPTIONS, {
     dims: dims === 2 || dims === 3 ? dims : refuse(`dims must be 2 or 3, not ${dims}`),
@@ -166,8 +183,9 @@ export class Index extends Queries {
   /** The row of the item with this id, if there is one. */
   rowOf(id: number): number | undefined {
     const index = this.enter();
+    if (!isUint32(real(id, "id"))) return undefined;
     const row = scratch.take(4);
-    const status = c.closeby_find(index, integer(id, "id"), row);
+    const status = c.closeby_find(index, id, row);
     if (STATUSES[status] === "unknown-id") return undefined;
     check(status);
     return heap().u32[row >>> 2];

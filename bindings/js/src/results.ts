@@ -10,6 +10,10 @@ function stored<T>(distances: T | undefined): T {
   return distances ?? refuse("this result has no distances: ask with {distances: true}");
 }
 
+function refuseCounts(): never {
+  return refuse("this result has counts alone: ask without {countOnly: true}");
+}
+
 /** Copies from the module, into the buffer behind `old` if that has room. */
 export function refill<T extends TypedArray>(
   old: TypedArray | undefined,
@@ -104,7 +108,7 @@ export class Rows implements Iterable<Uint32Array> {
 
   /** The ids of a row, as a view of `ids`. */
   row(row: number): Uint32Array {
-    if (this.#countOnly) refuse("this result has counts alone: ask without {countOnly: true}");
+    if (this.#countOnly) refuseCounts();
     return this.ids.subarray(this.start(row), this.start(row) + this.count(row));
   }
 
@@ -147,6 +151,7 @@ export class Pairs implements Iterable<[number, number]> {
   }
 
   *[Symbol.iterator](): Iterator<[number, number]> {
+    if (this.ids.length < 2 * this.total) refuseCounts();
     for (let at = 0; at < this.ids.length; at += 2) yield [this.ids[at], this.ids[at + 1]];
   }
 

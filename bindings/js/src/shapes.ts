@@ -104,7 +104,8 @@ export type AnyOptions = BatchOptions<unknown> & NearestOptions & CastOptions;
 /** Returns 0 if there are no options. `skipIds` is an address. */
 export function query(options: AnyOptions | undefined, skipIds = 0): number {
   if (options === undefined) return 0;
-  const { skipId, maxDistance, trace } = options;
+  const { skipId, trace } = options;
+  const maxDistance = options.maxDistance === Infinity ? undefined : options.maxDistance;
   const traceAddress = trace ? trace.begin() : 0;
   const address = scratch.take(QUERY.size);
   const { u32, f64 } = heap();

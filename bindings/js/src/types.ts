@@ -141,7 +141,7 @@ export interface QueryOptions extends Filter {
 }
 
 export interface NearestOptions {
-  /** Find nothing farther. */
+  /** Find nothing farther. Default: Infinity. */
   maxDistance?: number;
 }
 

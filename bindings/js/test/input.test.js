@@ -53,6 +53,25 @@ test("ids use all 32 bits, and an item with no layer is absent", () => {
   assert.deepEqual([index.size, index.rowCount, index.rowOf(2 ** 31)], [2, 3, 2]);
 });
 
+test("a number that cannot be an id is in no index", () => {
+  const index = Index.from({ points: [0, 0, 1, 1], ids: [0, 2 ** 32 - 1] });
+  for (const id of [-1, 0.5, 2 ** 32, NaN]) assert.equal(index.has(id), false);
+});
+
+test("an empty plain array suits a float index", () => {
+  const index = Index.from(Float32Array.of(0, 0));
+  assert.equal(index.batchWithin([], []).length, 0);
+  assert.equal(index.set([]).size, 0);
+  assert.equal(index.crowdStep({ positions: [], radius: 1, speed: 1 }, 0.1).size, 0);
+});
+
+test("a maxDistance of Infinity is no limit", () => {
+  const index = Index.from([0, 0, 1e9, 0]);
+  const options = { maxDistance: Infinity };
+  assert.deepEqual([...index.nearest([0, 0], 2, options)], [0, 1]);
+  assert.equal(index.allNearest(1, options).total, 2);
+});
+
 test("a failed update names the row, and the index keeps what it held", () => {
   const index = Index.from([5, 5]);
   assertRefused(() => index.set([0, 0, NaN, 1, 1, 0]), "not-finite", /row 1/);
@@ -77,9 +96,13 @@ test("what WebAssembly would coerce or misread is refused", () => {
     [() => new Index({ dims: 4 }), /dims/],
     [() => new Index({ structure: "octree" }), /auto, grid, tree/],
     [() => new Index({ maxDepth: 0 }), /maxDepth/],
+    [() => Index.from([0, 0], { ids: [7] }), /no option ids/],
+    [() => index.set([{ x: 0, y: 0 }]), /points\[0\] must be an array of 2 numbers/],
+    [() => [...index.pairs(9, { countOnly: true })], /counts alone/],
+    [() => new Changes().update(null, 1), /must be an Index/],
     [() => index.set([0, 0, 1]), /multiple of 2/],
     [() => index.set([0, null]), /points\[1\] must be a number/],
-    [() => index.set([[0, 0], [1]]), /points\[1\] must have 2 values/],
+    [() => index.set([[0, 0], [1]]), /points\[1\] must be an array of 2 numbers/],
     [() => index.set({ x: [0, 1], y: [0] }), /2 rows, not 1/],
     [() => index.set({ x: [0], y: [0], z: [0] }), /2 arrays/],
     [() => index.set({ data: [0, 0], stride: 2, axes: [0, 2] }), /below the stride/],
@@ -92,7 +115,7 @@ test("what WebAssembly would coerce or misread is refused", () => {
     [() => index.set({ centers: [0, 0] }), /radius must be a number/],
     [() => index.remove(2 ** 32), /id must be an integer/],
     [() => index.insert(5, { x: 0, y: 0 }), /an item must be/],
-    [() => index.within([0, 0, 0], 1), /center must have 2 values/],
+    [() => index.within([0, 0, 0], 1), /center must be an array of 2 numbers/],
     [() => index.within([0, 0], null), /radius must be a number/],
     [() => index.within([0, 0], 1, { layers: 0 }), /at least one bit/],
     [() => index.nearest([0, 0], 1.5), /k must be an integer/],
