@@ -94,7 +94,7 @@ namespace Closeby
 
         int Locate(int row, out uint start)
         {
-            Handle.ThrowIfDisposed();
+            RequireRows();
             uint at = (uint)(Require.NotNegative(row, nameof(row)) - view.FirstRow);
             start = 0;
             if (at >= (uint)view.RowCount)
@@ -118,6 +118,13 @@ namespace Closeby
             return new Entries<T>(Handle, (byte*)column + (long)start * Column<T>.ValueSize, count);
         }
 
+        void RequireRows()
+        {
+            Handle.ThrowIfDisposed();
+            if (view.RowCount == 0 && view.Total > 0)
+                throw new InvalidOperationException("The result holds pairs, not rows.");
+        }
+
         long PairCount()
         {
             Handle.ThrowIfDisposed();
@@ -130,8 +137,7 @@ namespace Closeby
         {
             using (Handle.Read())
             {
-                if (view.RowCount == 0 && view.Total > 0)
-                    throw new InvalidOperationException("The result holds pairs, not rows.");
+                RequireRows();
                 if (!distances.IsEmpty && isDouble)
                     throw NotStored(FloatDistances);
                 if (!distances64.IsEmpty && !isDouble)

@@ -135,6 +135,6 @@ namespace Closeby.Tests
                 agents.CrowdStep(crowd, Frame);
         }
 
-        void CrowdStep(Crowd crowd) => index.CrowdStep(crowd, Frame);
+        void Step(Crowd crowd) => index.CrowdStep(crowd, Frame);
     }
 }

@@ -64,7 +64,8 @@ namespace Closeby.Tests
         {
             start.CopyTo(enemies, 0);
             Points positions = Points.From(Column.Of(enemies, Enemy.PositionField), Axes.XZ);
-            world.CrowdStep(new Crowd { Positions = positions, Radius = 1, Speed = 4, Target = new Vec(20, 20) }, 1.0 / 60);
+            world.CrowdStep(
+                new Crowd { Positions = positions, Radius = 1, Speed = 4, Target = new Vec(20, 20) }, 1.0 / 60);
             world.Set(positions);
             AskBatches();
             AskSingles();

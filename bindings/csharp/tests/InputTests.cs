@@ -87,7 +87,8 @@ namespace Closeby.Tests
             index.Cast(Array.Empty<Beam>(), 1, Answer);
             Assert.AreEqual(0, Answer.RowCount);
             index.Separation(1, Flat());
-            index.CrowdStep(new Crowd { Positions = Flat(), Goals = Flat(), Seek = Seek.Each, Radius = 1, Speed = 1 }, 0.1);
+            index.CrowdStep(
+                new Crowd { Positions = Flat(), Goals = Flat(), Seek = Seek.Each, Radius = 1, Speed = 1 }, 0.1);
         }
 
         [Test]

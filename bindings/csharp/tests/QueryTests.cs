@@ -177,6 +177,8 @@ namespace Closeby.Tests
             line.Pairs(1, Answer);
             Assert.Throws<InvalidOperationException>(() => Answer.PairDistances.ToArray());
             Assert.Throws<InvalidOperationException>(() => Answer.CopyRows(1, ids));
+            Assert.Throws<InvalidOperationException>(() => Answer[0].ToArray());
+            Assert.Throws<InvalidOperationException>(() => Answer.CountOf(0));
         }
 
         [Test]
