@@ -124,4 +124,7 @@ KERNEL int HIGHEST_BIT(uint64_t bits)
 #endif
 #define EACH_AXIS(axis, dims) UNROLLED_FOR (int axis = 0; (axis) < (dims); (axis)++)
 
+/// Calls a KERNEL with `dims` as a constant, after the other arguments.
+#define WITH_DIMS(dims, kernel, ...) ((dims) == 2 ? kernel(__VA_ARGS__, 2) : kernel(__VA_ARGS__, 3))
+
 #endif

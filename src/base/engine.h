@@ -20,7 +20,7 @@ struct closeby_index {
     cb_heap heap;
     cb_roster roster;
     cb_roster next_roster; ///< Filled by a set, and swapped in when nothing can fail any more.
-    cb_buffer edited_rows; ///< The row of each input row of an update, or CB_NO_ROW.
+    cb_buffer edited_rows; ///< For a batch of updates.
     cb_message message;
 };
 
@@ -73,8 +73,13 @@ struct cb_engine {
 
     /// Builds from the input and `next_roster`. On failure the index is as it was.
     closeby_status (*set)(closeby_index *index, const cb_input *input, cb_purpose purpose);
-    /// Applies an update that `roster` and `edited_rows` already show. A removal has a count alone.
-    closeby_status (*edit)(closeby_index *index, cb_edit edit, const cb_input *input);
+    /// Applies an update that `roster` already shows. `rows` has the row of each input row, or
+    /// CB_NO_ROW. The input of a removal is a count alone.
+    closeby_status (*edit)(closeby_index *index, cb_edit edit, const cb_input *input,
+                           const uint32_t *rows);
+    /// The same for one item, which has been checked. A removal has none.
+    closeby_status (*edit_one)(closeby_index *index, cb_edit edit, const closeby_item *item,
+                               uint32_t row);
     /// Whether a batch would be worth a tree of the same items.
     bool (*needs_tree)(const closeby_index *index, const cb_batch *batch);
     /// Builds `mirror` from the items of `index`, whose roster it then shares.

@@ -84,28 +84,25 @@ closeby_status cb_input_shapes(cb_input *input, closeby_shape shape, const void 
     return CLOSEBY_OK;
 }
 
-static closeby_status check_row(const cb_input *input, uint32_t row, double radius_limit)
+KERNEL closeby_status check_row(const cb_input *input, uint32_t row, double radius_limit, int dims)
 {
     double low[3] = {0}, high[3] = {0};
-    for (int axis = 0; axis < input->dims; axis++)
+    EACH_AXIS (axis, dims) {
         low[axis] = cb_read_real(&input->low[axis], row);
-    if (input->shape == CLOSEBY_BOXES) {
-        for (int axis = 0; axis < input->dims; axis++)
+        if (input->shape == CLOSEBY_BOXES)
             high[axis] = cb_read_real(&input->high[axis], row);
-        return cb_check_box(low, high, input->dims);
     }
-    CB_TRY(cb_check_position(low, input->dims));
-    if (input->shape == CLOSEBY_SPHERES)
-        return cb_check_length(cb_read_real(&input->radius, row), radius_limit);
-    return CLOSEBY_OK;
+    double radius = input->shape == CLOSEBY_SPHERES ? cb_read_real(&input->radius, row) : 0;
+    return cb_check_shape(input->shape, low, high, radius, radius_limit, dims);
 }
 
 closeby_status cb_check_rows(const cb_input *input, uint32_t first, uint32_t end,
                              double radius_limit, cb_message *message)
 {
     for (uint32_t row = first; row < end; row++) {
-        closeby_status status =
-            cb_is_present(input, row) ? check_row(input, row, radius_limit) : CLOSEBY_OK;
+        if (!cb_is_present(input, row))
+            continue;
+        closeby_status status = WITH_DIMS(input->dims, check_row, input, row, radius_limit);
         if (status)
             return cb_fail_at(message, status, "row", row);
     }

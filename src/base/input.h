@@ -87,6 +87,16 @@ KERNEL closeby_status cb_check_box(const double *low, const double *high, int di
     return inverted ? CLOSEBY_ERROR_INVERTED_BOX : CLOSEBY_OK;
 }
 
+/// `high` counts only for a box, and `radius` for a sphere.
+KERNEL closeby_status cb_check_shape(uint32_t shape, const double *low, const double *high,
+                                     double radius, double radius_limit, int dims)
+{
+    if (shape == CLOSEBY_BOXES)
+        return cb_check_box(low, high, dims);
+    CB_TRY(cb_check_position(low, dims));
+    return shape == CLOSEBY_SPHERES ? cb_check_length(radius, radius_limit) : CLOSEBY_OK;
+}
+
 /// Describes a closeby_points, closeby_boxes or closeby_spheres for an index with the given
 /// options. It reads no values.
 closeby_status cb_input_shapes(cb_input *input, closeby_shape shape, const void *shapes,

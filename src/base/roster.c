@@ -14,9 +14,11 @@ static uint32_t entry_after(const cb_roster *roster, uint32_t at)
 }
 
 /// The entry that holds the id's row, or the empty one where it would go.
-static uint32_t *entry_of(const cb_roster *roster, uint32_t id)
+KERNEL uint32_t *entry_of(const cb_roster *roster, uint32_t id)
 {
     uint32_t *table = roster->table.data;
+    if (!roster->hashed)
+        return &table[id - roster->first_id];
     const uint32_t *ids = roster->ids.data;
     uint32_t at = home_of(roster, id);
     while (table[at] != CB_NO_ROW && ids[table[at]] != id)
@@ -24,26 +26,42 @@ static uint32_t *entry_of(const cb_roster *roster, uint32_t id)
     return &table[at];
 }
 
-static bool clear_table(cb_roster *roster, cb_heap *heap, uint32_t size)
+/// Makes an empty table for `items` with ids in a range. One that is `growing` has room to spare.
+static bool clear_table(cb_roster *roster, cb_heap *heap, uint32_t items, cb_id_range range,
+                        bool growing)
 {
-    if (!cb_reserve(heap, &roster->table, (uint64_t)size * sizeof(uint32_t), 0))
+    uint32_t hashed_size = (growing ? 3 : 2) * items + 8;
+    uint64_t span = range.least <= range.greatest ? (uint64_t)range.greatest - range.least + 1 : 0;
+    uint64_t spare = growing ? span / 4 + 4 : 1;
+    bool hashed = span + 2 * spare > hashed_size;
+    uint32_t size = hashed ? hashed_size : (uint32_t)(span + 2 * spare);
+    // Room for either kind, so that frames of one size allocate nothing.
+    if (!cb_reserve(heap, &roster->table, (uint64_t)hashed_size * sizeof(uint32_t), 0))
         return false;
     memset(roster->table.data, 0xFF, size * sizeof(uint32_t));
     roster->table_size = size;
+    roster->hashed = hashed;
+    roster->first_id = range.least - (uint32_t)spare;
+    roster->range = CB_NO_IDS;
+    roster->items = 0;
     return true;
 }
 
+static cb_id_range join_ranges(cb_id_range a, cb_id_range b)
+{
+    return (cb_id_range){MIN(a.least, b.least), MAX(a.greatest, b.greatest)};
+}
+
 /// Returns false, and changes nothing in the table, if the id is taken.
-static bool enter(cb_roster *roster, uint32_t row, uint32_t id)
+KERNEL bool enter(cb_roster *roster, uint32_t row, uint32_t id)
 {
     uint32_t *entry = entry_of(roster, id);
     if (*entry != CB_NO_ROW)
         return false;
     *entry = row;
     ((uint32_t *)roster->ids.data)[row] = id;
-    roster->least_id = MIN(roster->least_id, id);
-    roster->greatest_id = MAX(roster->greatest_id, id);
-    roster->items++;
+    roster->range = join_ranges(roster->range, (cb_id_range){id, id});
+roster->items++;
     return true;
 }
 
@@ -51,14 +69,11 @@ static closeby_status fill_table(cb_roster *roster, cb_heap *heap, const cb_inpu
                                  cb_message *message)
 {
     if (!cb_reserve(heap, &roster->ids, (uint64_t)input->count * sizeof(uint32_t), 0) ||
-        !clear_table(roster, heap, 2 * input->count + 8))
+        !clear_table(roster, heap, input->count, cb_ids_of(input), false))
         return cb_fail(message, CLOSEBY_ERROR_MEMORY, NULL);
-    roster->items = 0;
-    roster->least_id = UINT32_MAX;
-    roster->greatest_id = 0;
     enum { AHEAD = 16 };
     for (uint32_t row = 0; row < input->count; row++) {
-        if (row + AHEAD < input->count && cb_is_present(input, row + AHEAD))
+        if (roster->hashed && row + AHEAD < input->count && cb_is_present(input, row + AHEAD))
             PREFETCH((uint32_t *)roster->table.data +
                      home_of(roster, cb_read_id(input, row + AHEAD)));
         if (cb_is_present(input, row) && !enter(roster, row, cb_read_id(input, row)))
@@ -71,8 +86,9 @@ closeby_status cb_roster_fill(cb_roster *roster, cb_heap *heap, const cb_input *
                               cb_message *message)
 {
     roster->rows = roster->items = input->count;
-    roster->first_id = roster->least_id = input->first_id;
-    roster->greatest_id = input->first_id + input->count - 1;
+    roster->first_id = input->first_id;
+    roster->range = input->count ? (cb_id_range){input->first_id, input->first_id + input->count - 1} : CB_NO_IDS;
+    roster->hashed = false;
     roster->table_size = roster->free_count = 0;
     if (input->ids.base)
         return fill_table(roster, heap, input, message);
@@ -103,22 +119,20 @@ uint32_t cb_roster_look_up(const cb_roster *roster, uint32_t id)
     return *entry_of(roster, id);
 }
 
-static bool grow_table(cb_roster *roster, cb_heap *heap, uint32_t size)
+OUTLINE bool grow_table(cb_roster *roster, cb_heap *heap, uint32_t items, cb_id_range added)
 {
     cb_roster old = *roster;
     if (old.table_size)
         cb_buffer_swap(&roster->table, &roster->old_table);
-    if (!clear_table(roster, heap, size)) {
+    if (!clear_table(roster, heap, items, join_ranges(old.range, added), true)) {
         *roster = old;
         return false;
     }
-    roster->items = 0;
     if (old.table_size) {
         const uint32_t *rows = old.table.data, *ids = old.ids.data;
         for (uint32_t at = 0; at < old.table_size; at++)
             if (rows[at] != CB_NO_ROW)
                 enter(roster, rows[at], ids[rows[at]]);
-
     } else {
         for (uint32_t row = 0; row < old.rows; row++)
             if (cb_roster_find(&old, old.first_id + row) != CB_NO_ROW)
@@ -127,14 +141,18 @@ static bool grow_table(cb_roster *roster, cb_heap *heap, uint32_t size)
     return true;
 }
 
-bool cb_roster_reserve(cb_roster *roster, cb_heap *heap, uint32_t adding, uint32_t removing)
+bool cb_roster_reserve(cb_roster *roster, cb_heap *heap, uint32_t adding, cb_id_range added, uint32_t removing)
 {
     uint64_t rows = (uint64_t)roster->rows + adding,
              freed = (uint64_t)roster->free_count + removing;
-    uint32_t items = roster->items + adding;
+    uint32_t items = roster->items + adding, size = roster->table_size;
+    uint32_t least = added.least - roster->first_id, greatest = added.greatest - roster->first_id;
+    bool fits = roster->hashed ? items + items / 2 < size
+                : added.least > added.greatest ? size != 0
+                : least <= greatest && greatest < size;
     return cb_reserve(heap, &roster->ids, rows * sizeof(uint32_t), SIZE_MAX) &&
            cb_reserve(heap, &roster->free_rows, freed * sizeof(uint32_t), SIZE_MAX) &&
-           (items + items / 2 < roster->table_size || grow_table(roster, heap, 3 * items + 8));
+           (fits || grow_table(roster, heap, items, added));
 }
 
 uint32_t cb_roster_add(cb_roster *roster, uint32_t id)
@@ -145,13 +163,13 @@ uint32_t cb_roster_add(cb_roster *roster, uint32_t id)
     return row;
 }
 
-/// Closes the gap by moving back each later entry that would otherwise be out of reach.
-static void strike(cb_roster *roster, uint32_t row)
+/// A hash table closes the gap by moving back each later entry that would be out of reach.
+KERNEL void strike(cb_roster *roster, uint32_t row)
 {
     uint32_t *table = roster->table.data;
     const uint32_t *ids = roster->ids.data;
     uint32_t gap = (uint32_t)(entry_of(roster, ids[row]) - table);
-    for (uint32_t at = entry_after(roster, gap); table[at] != CB_NO_ROW;
+    for (uint32_t at = entry_after(roster, gap); roster->hashed && table[at] != CB_NO_ROW;
          at = entry_after(roster, at)) {
         uint32_t home = home_of(roster, ids[table[at]]);
         if (at - home >= at - gap) {

@@ -68,6 +68,7 @@ const cb_engine ENGINE = {
     .release = engine_release,
     .set = engine_set,
     .edit = engine_edit,
+    .edit_one = engine_edit_one,
     .needs_tree = engine_needs_tree,
     .mirror = engine_mirror,
     .describe = engine_describe,

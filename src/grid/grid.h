@@ -44,9 +44,17 @@ KERNEL vuint cells_of(const grid *cells, vreal coordinates, int axis)
 KERNEL uint32_t key_of(const grid *cells, const int64_t *cell, int dims)
 {
     uint32_t key = cells->offset + (uint32_t)cell[0];
-    for (int axis = 1; axis < dims; axis++)
+    UNROLLED_FOR (int axis = 1; axis < dims; axis++)
         key += (uint32_t)cell[axis] * cells->strides[axis];
     return key & cells->mask;
+}
+
+KERNEL uint32_t key_at(const grid *cells, const real *position, int dims)
+{
+    int64_t cell[3] = {0};
+    EACH_AXIS (axis, dims)
+        cell[axis] = cell_of(cells, position[axis], axis);
+    return key_of(cells, cell, dims);
 }
 
 KERNEL vuint keys_of(const grid *cells, const vuint *cell, int dims)
@@ -75,7 +83,7 @@ KERNEL void item_cell(const grid *cells, const columns *items, uint32_t slot, in
                       int dims)
 {
     cell[0] = cell[1] = cell[2] = 0;
-    for (int axis = 0; axis < dims; axis++)
+    EACH_AXIS (axis, dims)
         cell[axis] = cell_of(cells, center_of(items, slot, axis), axis);
 }
 
@@ -89,6 +97,11 @@ KERNEL uint32_t item_key(const grid *cells, const columns *items, uint32_t slot,
     int64_t cell[3];
     item_cell(cells, items, slot, cell, dims);
     return key_of(cells, cell, dims);
+}
+
+KERNEL bool key_holds(const grid *cells, uint32_t key, uint32_t slot)
+{
+    return slot - cells->starts[key] < cells->starts[key + 1] - cells->starts[key];
 }
 
 static uint32_t hashed_size(uint32_t items)
@@ -157,31 +170,38 @@ static void measure_widest(grid *cells, int dims)
     cells->widest_for_size = cells->size;
 }
 
+KERNEL void key_lanes(const grid *shared, const columns *from, uint32_t first, uint32_t end,
+                      uint32_t *keys, bool sized, int dims)
+{
+    const grid cells = *shared;
+    const columns items = *from;
+    for (uint32_t at = first; at < end; at += LANES, keys += LANES) {
+        vshape shapes = load_shapes(&items, at, sized, dims);
+        u_store(keys, item_keys(&cells, &items, &shapes, sized, dims));
+    }
+}
+
+/// Writes the keys of items [first, end), in whole vectors.
+static void key_items(const grid *cells, const columns *items, uint32_t first, uint32_t end,
+                      uint32_t *keys, int dims)
+{
+    if (items->boxes || items->radius)
+        WITH_DIMS(dims, key_lanes, cells, items, first, end, keys, true);
+    else
+        WITH_DIMS(dims, key_lanes, cells, items, first, end, keys, false);
+}
+
 typedef struct keying {
     const grid *cells;
     const source *from;
     uint32_t *keys;
 } keying;
 
-KERNEL void key_lanes(const keying *job, uint32_t first, uint32_t end, bool sized, int dims)
-{
-    const grid cells = *job->cells;
-    const columns items = *job->from->items;
-    uint32_t *keys = job->keys;
-    for (uint32_t row = first; row < end; row += LANES) {
-        vshape shapes = load_shapes(&items, row, sized, dims);
-        u_store(keys + row, item_keys(&cells, &items, &shapes, sized, dims));
-    }
-}
-
 static void key_rows(void *context, uint32_t first, uint32_t end, uint32_t worker)
 {
     (void)worker;
     const keying *job = context;
-    if (job->from->items->boxes || job->from->items->radius)
-        WITH_DIMS(job->from->dims, key_lanes, job, first, end, true);
-    else
-        WITH_DIMS(job->from->dims, key_lanes, job, first, end, false);
+    key_items(job->cells, job->from->items, first, end, job->keys + first, job->from->dims);
 }
 
 static closeby_status grid_build(grid *cells, stock *all, const source *from, double cell_size,

@@ -67,12 +67,10 @@ KERNEL void grid_prefetch(const grid *cells, const columns *items, const forecas
 {
     uint32_t keys[FORECAST_SIZE][3];
     for (uint32_t query = 0; query < coming->count; query++) {
-        int64_t cell[3] = {0};
-        EACH_AXIS (axis, dims)
-            cell[axis] = cell_of(cells, coming->positions[query][axis], axis);
-        UNROLLED_FOR (uint32_t row = 0; row < 3; row++) {
+        uint32_t middle = key_at(cells, coming->positions[query], dims);
+UNROLLED_FOR (uint32_t row = 0; row < 3; row++) {
             uint32_t key =
-                (key_of(cells, cell, dims) + (row - 1) * cells->strides[1]) & cells->mask;
+                (middle + (row - 1) * cells->strides[1]) & cells->mask;
             PREFETCH(cells->starts + (keys[query][row] = MIN(key, cells->size)));
         }
     }

@@ -13,10 +13,7 @@ KERNEL bool collect_few_rows(const part *whole, const probe *query, probe_kind k
 {
     enum { MAX_ROWS = 64 };
     const grid *cells = &whole->grid;
-    columns items = *items_of(whole);
-    items.radius = NULL;
-    EACH_AXIS (axis, dims)
-        items.high[axis] = items.low[axis];
+    const columns items = as_points(items_of(whole), dims);
     block range = {{0}, {0}};
     EACH_AXIS (axis, dims) {
         range.first[axis] = cell_of(cells, query->low[axis] - reach, axis);
@@ -87,10 +84,7 @@ KERNEL real guess_reach(const grid *cells, const real *position, float expected,
 {
     float density = (float)cells->company;
     if (!cells->even) {
-        int64_t cell[3] = {0};
-        EACH_AXIS (axis, dims)
-            cell[axis] = cell_of(cells, position[axis], axis);
-        uint32_t key = key_of(cells, cell, dims) - cells->strides[1] - 1, count = 0;
+        uint32_t key = key_at(cells, position, dims) - cells->strides[1] - 1, count = 0;
         UNROLLED_FOR (int row = 0; row < 3; row++, key += cells->strides[1]) {
             uint32_t first = MIN(key & cells->mask, cells->size - MIN(cells->size, 3));
             count += cells->starts[MIN(first + 3, cells->size)] - cells->starts[first];

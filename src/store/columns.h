@@ -65,6 +65,18 @@ static void name_columns(columns *items, const layout *form)
     items->meets = items->words[MEETS_WORD];
 }
 
+/// A copy of columns that hold points, in which a loop's tests for other shapes fold away.
+KERNEL columns as_points(const columns *items, int dims)
+{
+    columns points = *items;
+    points.boxes = false;
+    points.radius = NULL;
+    points.real_count = dims;
+    EACH_AXIS (axis, dims)
+        points.high[axis] = points.reals[axis] = points.low[axis];
+    return points;
+}
+
 static void store_adopt(store *kept, layout form)
 {
     kept->layout = form;

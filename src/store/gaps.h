@@ -24,16 +24,45 @@ static uint32_t count_entries(const stock *all, uint32_t first, uint32_t end)
     return count;
 }
 
+typedef struct slot_move {
+    uint32_t to, from;
+} slot_move;
+
+/// As move_slot for each, but a column at a time.
+static void move_slots(const stock *all, const slot_move *first, const slot_move *end)
+{
+    const columns *items = &all->kept.items;
+    for (int column = 0; column < items->real_count; column++) {
+        real *values = items->reals[column], hole = values == items->radius ? 0 : REAL_INFINITY;
+        for (const slot_move *move = first; move < end; move++) {
+            values[move->to] = values[move->from];
+            values[move->from] = hole;
+        }
+    }
+    for (int word = 0; word < MAX_WORDS; word++) {
+        uint32_t *values = items->words[word];
+        for (const slot_move *move = first; values && move < end; move++) {
+            values[move->to] = values[move->from];
+            values[move->from] = HOLE;
+        }
+    }
+    for (const slot_move *move = first; move < end; move++)
+        link_slot(all, move->to);
+}
+
 /// Spreads the `entries` items of [first, end) evenly, with a gap before slot `border`.
 static spreading spread_window(const stock *all, uint32_t first, uint32_t end, uint32_t entries,
                                uint32_t border)
 {
     const uint32_t *rows = all->kept.items.row;
     uint32_t *borders = all->scratch.data;
+    // Moves down are listed forwards and moves up backwards, so that each finds its slot free.
+    slot_move *moves = (slot_move *)(borders + (end - first) + 1), *down = moves;
+    slot_move *moves_end = moves + entries + 1, *up = moves_end;
     // Places advance in fixed point, rounded up so that the last border lands on the end.
     uint64_t step = (((uint64_t)(end - first) << 32) + entries) / (entries + 1);
     uint64_t place = (uint64_t)first << 32;
-    uint32_t *targets = borders + (end - first) + 1, gap = first;
+    uint32_t gap = first;
     bool before_gap = false;
     for (uint32_t slot = first; slot <= end; slot++) {
         if (slot == border) {
@@ -41,21 +70,17 @@ static spreading spread_window(const stock *all, uint32_t first, uint32_t end, u
             before_gap = true;
             place += step;
         }
-        targets[slot - first] = MIN((uint32_t)(place >> 32), end);
-        borders[slot - first] = before_gap ? gap : targets[slot - first];
-        if (slot < end && rows[slot] != HOLE) {
-            before_gap = false;
-            place += step;
-        } else {
-            targets[slot - first] = slot;
-        }
+        uint32_t target = MIN((uint32_t)(place >> 32), end);
+        bool filled = (slot < end) & (rows[slot] != HOLE);
+        borders[slot - first] = before_gap ? gap : target;
+        *down = up[-1] = (slot_move){target, slot};
+        down += filled & (target < slot);
+        up -= filled & (target > slot);
+        before_gap &= !filled;
+        place += filled * step;
     }
-    for (uint32_t slot = first; slot < end; slot++)
-        if (targets[slot - first] < slot)
-            move_slot(all, targets[slot - first], slot);
-    for (uint32_t slot = end; slot-- > first;)
-        if (targets[slot - first] > slot)
-            move_slot(all, targets[slot - first], slot);
+    move_slots(all, moves, down);
+    move_slots(all, up, moves_end);
     return (spreading){first, end, gap, borders};
 }
 
@@ -80,11 +105,11 @@ static spreading open_gap(const stock *all, uint32_t border)
 
 /// The slots to have for `entries`, if those at hand are too few; otherwise 0. An index that is
 /// growing gets more holes, since new items often arrive side by side.
-static uint64_t slots_wanted(const stock *all, uint64_t entries, bool growing)
+KERNEL uint64_t slots_wanted(const stock *all, uint64_t entries, bool growing)
 {
-    if (entries + entries / (growing ? 5 : 16) < all->slots)
+    if (entries + entries / (growing ? 5 : 8) < all->slots)
         return 0;
-    return entries + entries / (growing ? 2 : 8) + 16;
+    return entries + entries / (growing ? 2 : 4) + 16;
 }
 
 /// Adds holes at the end, in memory that has been reserved.

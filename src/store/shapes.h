@@ -180,6 +180,3 @@ KERNEL void widen_bounds(bounds *box, const bounds *other, int dims)
         box->high[axis] = MAX(box->high[axis], other->high[axis]);
     }
 }
-
-/// Calls a KERNEL with `dims` as a constant, after the other arguments.
-#define WITH_DIMS(dims, kernel, ...) ((dims) == 2 ? kernel(__VA_ARGS__, 2) : kernel(__VA_ARGS__, 3))

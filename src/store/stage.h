@@ -155,8 +155,8 @@ static closeby_status stage_input(closeby_index *index, store *staged, const cb_
 {
     cb_message *message = &index->message;
 
-    // Values that will be narrowed must be checked while they are whole.
-    if (REAL_BITS == 32 && (input->low[0].wide || input->radius.wide)) {
+    // One radius for all comes as a double, and must be checked before it is narrowed.
+    if (REAL_BITS == 32 && input->radius.wide) {
         uint32_t row = 0;
         while (row < input->count && !cb_is_present(input, row))
             row++;
@@ -174,31 +174,32 @@ static closeby_status stage_input(closeby_index *index, store *staged, const cb_
     return cb_check_rows(input, 0, input->count, CLOSEBY_MAX_COORDINATE, message);
 }
 
-/// Whether a store that has held a row can take this input as it is.
-KERNEL bool is_like(const store *staged, const cb_input *input)
+/// Writes the geometry of a single update, which vectors would only slow down. Returns its centre.
+KERNEL bounds write_item(const columns *items, uint32_t slot, const closeby_item *item, int dims)
 {
-    const layout *form = &staged->layout;
-    return form->dims && form->shape == input->shape && input->shape != CLOSEBY_SPHERES &&
-           form->has[LAYERS_WORD] == (input->layers.base != NULL) &&
-           form->has[MEETS_WORD] == (input->meets.base != NULL);
+    bounds center = {{0}, {0}};
+    EACH_AXIS (axis, dims) {
+        items->low[axis][slot] = (real)item->position[axis];
+        if (items->boxes)
+            items->high[axis][slot] = (real)item->max[axis];
+        center.low[axis] = center.high[axis] = center_of(items, slot, axis) + 0;
+    }
+    if (items->radius)
+        items->radius[slot] = (real)item->radius;
+    return center;
 }
 
-/// For single updates, which vectors would only slow down. It leaves the half size at 0.
-static closeby_status stage_one(const store *staged, const cb_input *input, survey *all,
-                                cb_message *message)
+KERNEL bool stage_item(cb_heap *heap, store *staged, const closeby_item *item, bounds *center, int dims)
 {
     const columns *items = &staged->items;
-    CB_TRY(cb_check_rows(input, 0, 1, CLOSEBY_MAX_COORDINATE, message));
-    *all = (survey){.valid = 1};
-    for (int axis = 0; axis < input->dims; axis++) {
-        items->low[axis][0] = (real)cb_read_real(&input->low[axis], 0);
-        if (items->boxes)
-            items->high[axis][0] = (real)cb_read_real(&input->high[axis], 0);
-        all->centers.low[axis] = all->centers.high[axis] = center_of(items, 0, axis) + 0;
+    if (UNLIKELY(staged->layout.shape != item->shape || !items->layers || !items->meets)) {
+        layout form = {item->shape, dims, {[LAYERS_WORD] = true, [MEETS_WORD] = true}};
+        if (!store_reserve(staged, heap, &form, 1, 0))
+            return false;
+        store_adopt(staged, form);
     }
-    if (items->layers)
-        items->layers[0] = cb_read_word(&input->layers, 0, 0);
-    if (items->meets)
-        items->meets[0] = cb_read_word(&input->meets, 0, 0);
-    return CLOSEBY_OK;
+    *center = write_item(items, 0, item, dims);
+    items->layers[0] = item->layers ? item->layers : UINT32_MAX;
+    items->meets[0] = item->meets ? item->meets : UINT32_MAX;
+    return true;
 }

@@ -4,6 +4,7 @@ typedef struct stock {
     store kept;
     uint32_t slots;
     uint32_t entries; ///< Slots that are not holes.
+    uint32_t room; ///< Slots that are known to be reserved.
     bool linked;      ///< `slot_of_row` is made on the first update after a build.
     cb_buffer slot_of_row;
     store staged;      ///< The next items, by row.
@@ -94,7 +95,7 @@ static void gather_slots(void *context, uint32_t first, uint32_t end, uint32_t w
 /// Fills the other columns to match the first `entries` slots of the row column.
 static void stock_commit(stock *all, const source *from, uint32_t entries)
 {
-    all->slots = all->entries = entries;
+    all->slots = all->entries = all->room = entries;
     all->linked = false;
     cb_workers workers = workers_for_pass(from->index, entries);
     cb_for(&workers, entries, PASS_GRAIN, gather_slots, &(gathering){&all->kept.items, from});
@@ -126,14 +127,20 @@ KERNEL void link_slot(const stock *all, uint32_t slot)
         slots_by_row(all)[row] = slot;
 }
 
+/// Moves an item, and leaves its old slot to be filled next.
+KERNEL void fill_from(const stock *all, uint32_t to, uint32_t from)
+{
+    copy_slot(&all->kept.items, to, from);
+    link_slot(all, to);
+}
+
 /// Leaves a hole behind.
 KERNEL void move_slot(const stock *all, uint32_t to, uint32_t from)
 {
     if (to == from)
         return;
-    copy_slot(&all->kept.items, to, from);
+    fill_from(all, to, from);
     make_hole(&all->kept.items, from);
-    link_slot(all, to);
 }
 
 static closeby_cell span_cell(const bounds *box, uint32_t count, int dims)

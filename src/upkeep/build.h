@@ -35,6 +35,7 @@ static closeby_status build_staged(closeby_index *index, const cb_roster *roster
     whole->purpose = purpose;
     whole->planned_items = staged->valid;
     whole->strain = 0;
+    whole->moves_freely = false;
     return CLOSEBY_OK;
 }
 

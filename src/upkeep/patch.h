@@ -10,57 +10,75 @@ typedef struct editing {
     uint32_t count;
     const uint32_t *rows;
     const columns *edits; ///< The new values, by position in the batch.
-    survey survey;        ///< Of those.
-    layout form;          ///< What the kept columns must be afterwards.
+    bounds centers; ///< Of those.
+    // What an insertion comes with.
+    uint32_t shape;
+    bool layers, meets;
 } editing;
 
-/// Makes sure that every row's slot and leaf are known.
-static bool link_rows(const editing *job)
+/// What the kept columns must be afterwards.
+KERNEL layout layout_after(const editing *job)
 {
-    stock *all = &job->whole->stock;
-    tree *nodes = job->whole->structure == CLOSEBY_TREE ? &job->whole->tree : NULL;
-    uint64_t size = (uint64_t)job->index->roster.rows * sizeof(uint32_t);
-    if (!cb_reserve(&job->index->heap, &all->slot_of_row, size, SIZE_MAX) ||
-        (nodes && !cb_reserve(&job->index->heap, &nodes->leaf_of_row, size, SIZE_MAX)))
-        return false;
-    for (uint32_t slot = 0; !all->linked && slot < all->slots; slot++)
+    layout form = job->whole->stock.kept.layout;
+    if (job->edit == CB_INSERT) {
+        form.shape = job->shape;
+        form.has[ID_WORD] = true;
+        form.has[LAYERS_WORD] |= job->layers;
+        form.has[MEETS_WORD] |= job->meets;
+    }
+    return form;
+}
+
+OUTLINE void link_all(part *whole)
+{
+    stock *all = &whole->stock;
+    for (uint32_t slot = 0; slot < all->slots; slot++)
         link_slot(all, slot);
-    if (nodes && !all->linked)
-        tree_link(nodes, &all->kept.items);
+    if (whole->structure == CLOSEBY_TREE)
+        tree_link(&whole->tree, &all->kept.items);
     all->linked = true;
+}
+
+/// Makes sure that every row's slot and leaf are known.
+KERNEL bool link_rows(closeby_index *index)
+{
+    part *whole = index->part;
+    uint64_t size = (uint64_t)index->roster.rows * sizeof(uint32_t);
+    if (!cb_reserve(&index->heap, &whole->stock.slot_of_row, size, SIZE_MAX) ||
+        (whole->structure == CLOSEBY_TREE && !cb_reserve(&index->heap, &whole->tree.leaf_of_row, size, SIZE_MAX)))
+        return false;
+    if (UNLIKELY(!whole->stock.linked))
+        link_all(whole);
     return true;
 }
 
-/// Reserves all that the patches can need, and makes holes if there are too few.
-static bool prepare_patches(const editing *job)
+/// Gives the kept items the tags of `form` that they lack: their rows as ids, and all layers.
+OUTLINE bool add_tags(stock *all, cb_heap *heap, layout form)
 {
-    part *whole = job->whole;
+    const layout old = all->kept.layout;
+    if (!stock_reserve(all, heap, &form, all->room))
+        return false;
+    store_adopt(&all->kept, form);
+    const columns *items = &all->kept.items;
+    for (int word = ID_WORD; word < MAX_WORDS; word++)
+        for (uint32_t slot = 0; form.has[word] > old.has[word] && slot < all->slots; slot++)
+            items->words[word][slot] = word == ID_WORD ? items->row[slot] : UINT32_MAX;
+    return true;
+}
+
+/// Makes room for so many slots. A grid or a tree gets the new ones as holes among its items.
+OUTLINE bool add_slots(part *whole, cb_heap *heap, uint64_t slots)
+{
     stock *all = &whole->stock;
-    tree *nodes = &whole->tree;
-    cb_heap *heap = &job->index->heap;
-    int dims = job->index->dims;
-    uint64_t arriving =
-        job->edit == CB_REMOVE ? 0 : (uint64_t)job->count << (is_cut_in_pieces(whole) ? dims : 0);
-    uint64_t entries =
-        all->entries + (job->edit == CB_MOVE && !is_cut_in_pieces(whole) ? 0 : arriving);
-    uint64_t slots = whole->structure == CLOSEBY_SCAN ? entries
-                     : arriving ? slots_wanted(all, entries, job->edit == CB_INSERT)
-                                : 0;
-
-    if (slots > INT32_MAX ||
-        (slots > all->slots && !stock_reserve(all, heap, &all->kept.layout, (uint32_t)slots)))
+    if (slots > INT32_MAX || !stock_reserve(all, heap, &all->kept.layout, (uint32_t)slots))
         return false;
-    if (whole->structure == CLOSEBY_TREE &&
-        !(reserve_skeleton(&nodes->now, heap, nodes->now.nodes + arriving, dims, SIZE_MAX) &&
-          reserve_summaries(nodes, heap, nodes->now.nodes + arriving, dims)))
-        return false;
-
-    if (slots <= all->slots || whole->structure == CLOSEBY_SCAN)
+    all->room = (uint32_t)slots;
+    if (whole->structure == CLOSEBY_SCAN)
         return true;
     append_holes(all, (uint32_t)slots);
     spreading moved = spread_window(all, 0, all->slots, all->entries, all->slots);
     if (whole->structure == CLOSEBY_TREE) {
-        tree_follow(nodes, all, &moved);
+        tree_follow(&whole->tree, all, &moved);
     } else {
         grid_follow(&whole->grid, &moved, 0);
         whole->grid.starts[whole->grid.size + 1] = all->slots;
@@ -68,52 +86,87 @@ static bool prepare_patches(const editing *job)
     return true;
 }
 
+/// Reserves all that the patches can need, and makes holes if there are too few.
+KERNEL bool prepare_patches(const editing *job, int dims)
+{
+    part *whole = job->whole;
+    stock *all = &whole->stock;
+    tree *nodes = &whole->tree;
+    cb_heap *heap = &job->index->heap;
+    if (job->edit == CB_REMOVE)
+        return true;
+    const bool *has = all->kept.layout.has;
+    if (job->edit == CB_INSERT && UNLIKELY(!has[ID_WORD] || job->layers > has[LAYERS_WORD] || job->meets > has[MEETS_WORD]) &&
+        !add_tags(all, heap, layout_after(job)))
+        return false;
+    uint64_t arriving = (uint64_t)job->count << (is_cut_in_pieces(whole) ? dims : 0);
+    uint64_t entries =
+        all->entries + (job->edit == CB_MOVE && !is_cut_in_pieces(whole) ? 0 : arriving);
+    uint64_t slots = whole->structure == CLOSEBY_SCAN ? entries : slots_wanted(all, entries, job->edit == CB_INSERT);
+    if (whole->structure == CLOSEBY_TREE &&
+        !(reserve_skeleton(&nodes->now, heap, nodes->now.nodes + arriving, dims, SIZE_MAX) &&
+          reserve_summaries(nodes, heap, nodes->now.nodes + arriving, dims)))
+        return false;
+    return slots <= all->room || add_slots(whole, heap, slots);
+}
+
 /// An item's tags, which a move carries along.
 typedef struct tags {
     uint32_t words[MAX_WORDS];
 } tags;
 
-static void fill_slot(const editing *job, uint32_t slot, uint32_t at, const tags *item)
+KERNEL void fill_slot(part *whole, uint32_t slot, uint32_t at, const tags *item)
 {
-    stock *all = &job->whole->stock;
+    stock *all = &whole->stock;
     const columns *items = &all->kept.items;
-    copy_geometry(items, slot, job->edits, at);
-    for (int word = 0; word < MAX_WORDS; word++)
+    copy_geometry(items, slot, &whole->edits.items, at);
+    UNROLLED_FOR (int word = 0; word < MAX_WORDS; word++)
         if (items->words[word])
             items->words[word][slot] = item->words[word];
     link_slot(all, slot);
     all->entries++;
 }
 
-static void add_item(const editing *job, uint32_t at, tags item)
+KERNEL bool is_strained(const part *whole)
 {
-    part *whole = job->whole;
+    return whole->strain > MAX_COMPANY * (uint64_t)whole->stock.entries + MAX_COMPANY;
+}
+
+/// Returns a free slot among those of a grid's key.
+KERNEL uint32_t enter_cell(part *whole, uint32_t key)
+{
+    grid *cells = &whole->grid;
+    uint32_t crowding = cells->starts[key + 1] - cells->starts[key];
+    // Every query reads the oversize items. A grid that was asked for may be crowded for good.
+    if (key == cells->size)
+        crowding = MAX(crowding, 4 * MAX_COMPANY);
+    whole->strain += UNLIKELY(crowding > MAX_COMPANY) && requested_structure(whole->options) ? MAX_COMPANY : crowding;
+    return grid_admit(cells, &whole->stock, key);
+}
+
+OUTLINE void add_to_tree(part *whole, uint32_t at, tags item)
+{
     stock *all = &whole->stock;
-    int dims = job->index->dims;
-    if (whole->structure == CLOSEBY_SCAN) {
-        fill_slot(job, scan_admit(all), at, &item);
-    } else if (whole->structure == CLOSEBY_GRID) {
-        grid *cells = &whole->grid;
-        uint32_t key = WITH_DIMS(dims, item_key, cells, job->edits, at);
-        uint32_t crowding = cells->starts[key + 1] - cells->starts[key];
-        // Every query reads the oversize items. A grid that was asked for may be crowded for good.
-        if (key == cells->size)
-            crowding = MAX(crowding, 4 * MAX_COMPANY);
-        whole->strain +=
-            requested_structure(whole->options) ? MIN(crowding, MAX_COMPANY) : crowding;
-        fill_slot(job, grid_admit(cells, all, key), at, &item);
-    } else {
-        tree *nodes = &whole->tree;
-        uint32_t row = item.words[ROW_WORD], piece = 0;
-        uint32_t axes = has_pieces(nodes) ? cut_item(&nodes->now.space, job->edits, at).axes : 0;
-        do {
-            place where = place_of(&nodes->now.space, job->edits, at, piece, item.words[ID_WORD]);
-            uint32_t leaf = find_leaf(nodes, &all->kept.items, &where);
-            item.words[ROW_WORD] = row | piece << ROW_BITS;
-            fill_slot(job, tree_admit(nodes, all, leaf), at, &item);
-            tree_settle(nodes, all, leaf, item.words[ROW_WORD]);
-        } while ((piece = next_piece(piece, axes)) != 0);
-    }
+    tree *nodes = &whole->tree;
+    uint32_t row = item.words[ROW_WORD], piece = 0;
+    uint32_t axes = has_pieces(nodes) ? cut_item(&nodes->now.space, &whole->edits.items, at).axes : 0;
+    do {
+        place where = place_of(&nodes->now.space, &whole->edits.items, at, piece, item.words[ID_WORD]);
+        uint32_t leaf = find_leaf(nodes, &all->kept.items, &where);
+        item.words[ROW_WORD] = row | piece << ROW_BITS;
+        fill_slot(whole, tree_admit(nodes, all, leaf), at, &item);
+        tree_settle(nodes, all, leaf, item.words[ROW_WORD]);
+    } while ((piece = next_piece(piece, axes)) != 0);
+}
+
+KERNEL void add_item(part *whole, uint32_t at, tags item, const uint32_t *key)
+{
+    if (whole->structure == CLOSEBY_TREE)
+        add_to_tree(whole, at, item);
+    else if (whole->structure == CLOSEBY_GRID)
+        fill_slot(whole, enter_cell(whole, *key), at, &item);
+    else
+        fill_slot(whole, scan_admit(&whole->stock), at, &item);
 }
 
 static void remove_later_pieces(tree *nodes, stock *all, uint32_t row)
@@ -131,7 +184,7 @@ static void remove_later_pieces(tree *nodes, stock *all, uint32_t row)
     }
 }
 
-static void remove_item(part *whole, uint32_t row)
+KERNEL void remove_item(part *whole, uint32_t row)
 {
     stock *all = &whole->stock;
     if (is_cut_in_pieces(whole))
@@ -151,10 +204,8 @@ KERNEL bool stays_in_cell(const editing *job, uint32_t at, int dims)
 {
     const part *whole = job->whole;
     uint32_t row = job->rows[at], slot = slots_by_row(&whole->stock)[row];
-    if (whole->structure == CLOSEBY_GRID) {
-        const uint32_t *starts = whole->grid.starts + item_key(&whole->grid, job->edits, at, dims);
-        return (slot >= starts[0]) & (slot < starts[1]);
-    }
+    if (whole->structure == CLOSEBY_GRID)
+        return key_holds(&whole->grid, item_key(&whole->grid, job->edits, at, dims), slot);
     if (whole->structure == CLOSEBY_SCAN)
         return true;
     const tree *nodes = &whole->tree;
@@ -179,81 +230,133 @@ static double share_leaving(const editing *job)
     return (double)leaving / SMALL_BATCH;
 }
 
-static tags tags_of(const editing *job, uint32_t row, const columns *tagged, uint32_t slot)
+KERNEL tags tags_of(const editing *job, uint32_t row, const columns *tagged, uint32_t slot)
 {
     return (tags){{row, id_of_row(&job->index->roster, row),
                    tagged->layers ? tagged->layers[slot] : UINT32_MAX,
                    tagged->meets ? tagged->meets[slot] : UINT32_MAX}};
 }
 
-/// A batch names items all over memory. This fetches where one is, and what an earlier one needs.
-KERNEL void prefetch_moves(const editing *job, uint32_t at, int dims)
+/// A batch names items all over memory, so each step is taken for a block of them at once.
+enum { PATCH_BLOCK = 32 };
+
+/// Fetches what the patches [first, end) will change. `keys` are those of a grid.
+KERNEL void prefetch_patches(const editing *job, uint32_t first, uint32_t end, const uint32_t *keys, int dims)
 {
-    enum { AHEAD = 8 };
     const part *whole = job->whole;
-    if (at + 2 * AHEAD >= job->count || job->rows[at + AHEAD] == CB_NO_ROW)
-        return;
-    size_t row = job->rows[at + AHEAD], slot = slots_by_row(&whole->stock)[row],
-           later = job->rows[at + 2 * AHEAD];
-    PREFETCH(ADDRESS_PAST(slots_by_row(&whole->stock), later * sizeof(uint32_t)));
-    for (int column = 0; column < items_of(whole)->real_count; column++)
-        PREFETCH_TO_WRITE(items_of(whole)->reals[column] + slot);
-    if (whole->structure == CLOSEBY_GRID) {
-        PREFETCH(whole->grid.starts + item_key(&whole->grid, job->edits, at + AHEAD, dims));
-        PREFETCH_TO_WRITE(items_of(whole)->row + slot);
-    } else if (whole->structure == CLOSEBY_TREE) {
-        uint32_t leaf = leaves_by_row(&whole->tree)[row];
-        PREFETCH(ADDRESS_PAST(leaves_by_row(&whole->tree), later * sizeof(uint32_t)));
-        PREFETCH(&rules_of(&whole->tree)[leaf >> dims]);
-        PREFETCH(edges_of(&whole->tree) + leaf);
-        PREFETCH(side_of(&whole->tree, leaf, 0, dims));
+    const columns *items = items_of(whole);
+    const uint32_t *starts = whole->grid.starts;
+    bool in_grid = whole->structure == CLOSEBY_GRID;
+    for (uint32_t at = 0; in_grid && job->edit != CB_REMOVE && at < end - first; at++)
+        PREFETCH(starts + keys[at]);
+    for (uint32_t at = first; at < end && (in_grid || job->edit != CB_INSERT); at++) {
+        uint32_t row = job->rows[at];
+        if (row == CB_NO_ROW)
+            continue;
+        uint32_t slot = job->edit == CB_INSERT ? starts[keys[at - first] + 1] : slots_by_row(&whole->stock)[row];
+        for (int column = 0; column < items->real_count; column++)
+            PREFETCH_TO_WRITE(items->reals[column] + slot);
+        PREFETCH_TO_WRITE(items->row + slot);
+        PREFETCH_TO_WRITE(items->id + slot);
+        if (whole->structure == CLOSEBY_TREE) {
+            uint32_t leaf = leaves_by_row(&whole->tree)[row];
+            PREFETCH(&rules_of(&whole->tree)[leaf >> dims]);
+            PREFETCH(edges_of(&whole->tree) + leaf);
+            PREFETCH(side_of(&whole->tree, leaf, 0, dims));
+        }
     }
 }
 
-KERNEL void patch_moves(const editing *job, int dims)
+OUTLINE void change_cell(part *whole, uint32_t row)
+{
+    const stock *all = &whole->stock;
+    uint32_t slot = slots_by_row(all)[row], spare = all->slots;
+    uint32_t key = WITH_DIMS(all->kept.layout.dims, item_key, &whole->grid, items_of(whole), slot);
+    move_slot(all, spare, slot);
+    move_slot(all, enter_cell(whole, key), spare);
+    whole->moves_freely &= !is_strained(whole);
+}
+
+/// All take their new geometry where they are, with no guess. Then those that must, change cells.
+KERNEL void move_in_place(const editing *job, uint32_t first, uint32_t end, const uint32_t *keys)
+{
+    part *whole = job->whole;
+    const columns *items = items_of(whole);
+    const uint32_t *rows = job->rows, *slot_of_row = slots_by_row(&whole->stock);
+    bool in_grid = whole->structure == CLOSEBY_GRID;
+    uint32_t slots[PATCH_BLOCK], leavers[PATCH_BLOCK], leaving = 0;
+    for (uint32_t at = first; at < end; at++) {
+        uint32_t row = leavers[leaving] = rows[at];
+        uint32_t slot = slots[at - first] = row == CB_NO_ROW ? HOLE : slot_of_row[row];
+        if (in_grid && row != CB_NO_ROW)
+            leaving += !key_holds(&whole->grid, keys[at - first], slot);
+    }
+    for (int column = 0; column < items->real_count; column++) {
+        real *values = items->reals[column];
+        const real *given = job->edits->reals[column] + first;
+        for (uint32_t at = 0; at < end - first; at++)
+            if (LIKELY(slots[at] != HOLE))
+                values[slots[at]] = given[at];
+    }
+    for (uint32_t at = 0; at < leaving; at++)
+        change_cell(whole, leavers[at]);
+}
+
+KERNEL void move_in_tree(const editing *job, uint32_t at, bool refit_later, int dims)
 {
     part *whole = job->whole;
     const columns *items = items_of(whole);
     const tree *nodes = &whole->tree;
-    bool in_tree = whole->structure == CLOSEBY_TREE,
-         refit_at_end = job->count > SMALL_BATCH + whole->stock.entries / 16;
-    for (uint32_t at = 0; at < job->count; at++) {
-        prefetch_moves(job, at, dims);
-        uint32_t row = job->rows[at];
-        if (row == CB_NO_ROW)
-            continue;
-        uint32_t slot = slots_by_row(&whole->stock)[row];
-        if (!stays_in_cell(job, at, dims)) {
-            tags item = tags_of(job, row, items, slot);
-            remove_item(whole, row);
-            add_item(job, at, item);
-            continue;
-        }
-        uint32_t leaf = in_tree ? leaves_by_row(nodes)[row] : 0;
-        bool refit_now = in_tree && !refit_at_end &&
-                         !(is_well_inside(nodes, leaf, items, slot, dims) &&
-                           is_well_inside(nodes, leaf, job->edits, at, dims));
-        copy_geometry(items, slot, job->edits, at);
-        if (refit_now)
-            refit_upwards(nodes, items, leaf);
-    }
-    if (in_tree && refit_at_end)
-        refit_subtree(nodes, items, 0);
-}
-
-static void patch(const editing *job)
-{
-    if (job->edit != CB_REMOVE && job->whole->structure == CLOSEBY_GRID)
-        widen_bounds(&job->whole->grid.centers, &job->survey.centers, job->index->dims);
-    if (job->edit == CB_MOVE) {
-        WITH_DIMS(job->index->dims, patch_moves, job);
+    uint32_t row = job->rows[at], slot = slots_by_row(&whole->stock)[row];
+    if (!stays_in_cell(job, at, dims)) {
+        tags item = tags_of(job, row, items, slot);
+        remove_item(whole, row);
+        add_to_tree(whole, at, item);
         return;
     }
-    for (uint32_t at = 0; at < job->count; at++) {
-        uint32_t row = job->rows[at];
-        if (job->edit == CB_REMOVE)
-            remove_item(job->whole, row);
-        else if (row != CB_NO_ROW)
-            add_item(job, at, tags_of(job, row, job->edits, at));
+    uint32_t leaf = leaves_by_row(nodes)[row];
+    bool refit_now = !refit_later && !(is_well_inside(nodes, leaf, items, slot, dims) &&
+                                       is_well_inside(nodes, leaf, job->edits, at, dims));
+    copy_geometry(items, slot, job->edits, at);
+    if (refit_now)
+        refit_upwards(nodes, items, leaf);
+}
+
+KERNEL void patch(const editing *job, int dims)
+{
+    part *whole = job->whole;
+    bool in_tree = whole->structure == CLOSEBY_TREE;
+    bool refit_later = in_tree && job->edit == CB_MOVE && job->count > SMALL_BATCH + whole->stock.entries / 16;
+    if (job->edit != CB_REMOVE && whole->structure == CLOSEBY_GRID)
+        widen_bounds(&whole->grid.centers, &job->centers, dims);
+    for (uint32_t first = 0, end; first < job->count; first = end) {
+        end = MIN(first + PATCH_BLOCK, job->count);
+        uint32_t keys[PATCH_BLOCK];
+        keys[0] = 0;
+        if (whole->structure == CLOSEBY_GRID && job->edit != CB_REMOVE) {
+            if (job->count == 1)
+                keys[0] = item_key(&whole->grid, job->edits, 0, dims);
+            else
+                key_items(&whole->grid, job->edits, first, end, keys, dims);
+        }
+        if (job->count > 1 && whole->stock.slots > 1 << 15)
+            prefetch_patches(job, first, end, keys, dims);
+        if (job->edit == CB_MOVE && !in_tree) {
+            move_in_place(job, first, end, keys);
+            continue;
+        }
+        for (uint32_t at = first; at < end; at++) {
+            uint32_t row = job->rows[at];
+            if (row == CB_NO_ROW)
+                continue;
+            if (job->edit == CB_REMOVE)
+                remove_item(whole, row);
+            else if (job->edit == CB_INSERT)
+                add_item(whole, at, tags_of(job, row, job->edits, at), keys + at - first);
+            else
+                move_in_tree(job, at, refit_later, dims);
+        }
     }
+    if (refit_later)
+        refit_subtree(&whole->tree, items_of(whole), 0);
 }
