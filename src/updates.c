@@ -5,10 +5,12 @@
 KERNEL closeby_status check_rival(closeby_index *index, const cb_input *input, cb_id_range ids)
 {
     const closeby_index *other = index->still ? index->still : index->owner;
-    if (!other || ids.least > other->roster.range.greatest || ids.greatest < other->roster.range.least)
+    if (!other || ids.least > other->roster.range.greatest ||
+        ids.greatest < other->roster.range.least)
         return CLOSEBY_OK;
     for (uint32_t row = 0; row < input->count; row++)
-        if (cb_is_present(input, row) && cb_roster_find(&other->roster, cb_read_id(input, row)) != CB_NO_ROW)
+        if (cb_is_present(input, row) &&
+            cb_roster_find(&other->roster, cb_read_id(input, row)) != CB_NO_ROW)
             return cb_fail_at(&index->message, CLOSEBY_ERROR_DUPLICATE_ID,
                               "still and moving items need different ids (see first_id), but row",
                               row);
@@ -90,11 +92,14 @@ KERNEL closeby_status remove_items(closeby_index *index, const cb_input *input,
     if (!cb_roster_reserve(roster, &index->heap, 0, CB_NO_IDS, input->count))
         return cb_fail(&index->message, CLOSEBY_ERROR_MEMORY, NULL);
     uint32_t done = 0;
-    for (; done < input->count && (rows[done] = cb_roster_find(roster, cb_read_id(input, done))) != CB_NO_ROW; done++)
+    for (; done < input->count &&
+           (rows[done] = cb_roster_find(roster, cb_read_id(input, done))) != CB_NO_ROW;
+         done++)
         cb_roster_remove(roster, rows[done]);
     closeby_status status =
-        done < input->count ? cb_fail_id(&index->message, CLOSEBY_ERROR_UNKNOWN_ID, done, cb_read_id(input, done))
-                     : hand_to_engine(index, CB_REMOVE, input, one, rows);
+        done < input->count
+            ? cb_fail_id(&index->message, CLOSEBY_ERROR_UNKNOWN_ID, done, cb_read_id(input, done))
+            : hand_to_engine(index, CB_REMOVE, input, one, rows);
     while (status && done--)
         cb_roster_undo_remove(roster);
     return status;
@@ -121,7 +126,8 @@ KERNEL closeby_status check_item(const closeby_item *item, int dims)
     if (!item || item->shape > CLOSEBY_SPHERES ||
         (item->reserved[0] | item->reserved[1] | item->reserved[2]))
         return CLOSEBY_ERROR_ARGUMENT;
-    return cb_check_shape(item->shape, item->position, item->max, item->radius, CLOSEBY_MAX_COORDINATE, dims);
+    return cb_check_shape(item->shape, item->position, item->max, item->radius,
+                          CLOSEBY_MAX_COORDINATE, dims);
 }
 
 KERNEL closeby_status edit_one(closeby_index *index, cb_edit edit, uint32_t id,
@@ -137,7 +143,8 @@ KERNEL closeby_status edit_one(closeby_index *index, cb_edit edit, uint32_t id,
 
 static closeby_status edit_batch(closeby_index *index, cb_edit edit, const cb_input *input)
 {
-    if (!cb_reserve(&index->heap, &index->edited_rows, (uint64_t)input->count * sizeof(uint32_t), 0))
+    if (!cb_reserve(&index->heap, &index->edited_rows, (uint64_t)input->count * sizeof(uint32_t),
+                    0))
         return cb_fail(&index->message, CLOSEBY_ERROR_MEMORY, NULL);
     return edit_items(index, edit, input, NULL, index->edited_rows.data);
 }
@@ -182,8 +189,9 @@ closeby_status closeby_remove_ids(closeby_index *index, const uint32_t *ids, siz
         return cb_fail(&index->message, CLOSEBY_ERROR_ARGUMENT, "the ids are NULL");
     if (count > CLOSEBY_MAX_ITEMS)
         return cb_fail(&index->message, CLOSEBY_ERROR_TOO_MANY, NULL);
-    return edit_batch(index, CB_REMOVE,
-                      &(cb_input){.count = (uint32_t)count, .ids = {(const char *)ids, sizeof *ids}});
+    return edit_batch(
+        index, CB_REMOVE,
+        &(cb_input){.count = (uint32_t)count, .ids = {(const char *)ids, sizeof *ids}});
 }
 
 closeby_status closeby_set_points(closeby_index *index, const closeby_points *points)

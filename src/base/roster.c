@@ -61,7 +61,7 @@ KERNEL bool enter(cb_roster *roster, uint32_t row, uint32_t id)
     *entry = row;
     ((uint32_t *)roster->ids.data)[row] = id;
     roster->range = join_ranges(roster->range, (cb_id_range){id, id});
-roster->items++;
+    roster->items++;
     return true;
 }
 
@@ -87,7 +87,9 @@ closeby_status cb_roster_fill(cb_roster *roster, cb_heap *heap, const cb_input *
 {
     roster->rows = roster->items = input->count;
     roster->first_id = input->first_id;
-    roster->range = input->count ? (cb_id_range){input->first_id, input->first_id + input->count - 1} : CB_NO_IDS;
+    roster->range = input->count
+                        ? (cb_id_range){input->first_id, input->first_id + input->count - 1}
+                        : CB_NO_IDS;
     roster->hashed = false;
     roster->table_size = roster->free_count = 0;
     if (input->ids.base)
@@ -141,15 +143,16 @@ OUTLINE bool grow_table(cb_roster *roster, cb_heap *heap, uint32_t items, cb_id_
     return true;
 }
 
-bool cb_roster_reserve(cb_roster *roster, cb_heap *heap, uint32_t adding, cb_id_range added, uint32_t removing)
+bool cb_roster_reserve(cb_roster *roster, cb_heap *heap, uint32_t adding, cb_id_range added,
+                       uint32_t removing)
 {
     uint64_t rows = (uint64_t)roster->rows + adding,
              freed = (uint64_t)roster->free_count + removing;
     uint32_t items = roster->items + adding, size = roster->table_size;
     uint32_t least = added.least - roster->first_id, greatest = added.greatest - roster->first_id;
-    bool fits = roster->hashed ? items + items / 2 < size
+    bool fits = roster->hashed                 ? items + items / 2 < size
                 : added.least > added.greatest ? size != 0
-                : least <= greatest && greatest < size;
+                                               : least <= greatest && greatest < size;
     return cb_reserve(heap, &roster->ids, rows * sizeof(uint32_t), SIZE_MAX) &&
            cb_reserve(heap, &roster->free_rows, freed * sizeof(uint32_t), SIZE_MAX) &&
            (fits || grow_table(roster, heap, items, added));

@@ -1,5 +1,5 @@
-// Which id has which row. While ids are first_id + row, that is arithmetic. Otherwise it is a table:
-// a plain one while the ids lie close together, and else a hash table.
+// Which id has which row. While ids are first_id + row, that is arithmetic. Otherwise it is a
+// table: a plain one while the ids lie close together, and else a hash table.
 #ifndef CLOSEBY_BASE_ROSTER_H
 #define CLOSEBY_BASE_ROSTER_H
 
@@ -32,7 +32,7 @@ typedef struct cb_roster {
     uint32_t items;
     uint32_t first_id; ///< Of the first row, or the first entry of a plain table.
     cb_id_range range;
-    uint32_t table_size;            ///< 0 while ids follow from rows.
+    uint32_t table_size; ///< 0 while ids follow from rows.
     bool hashed;
     uint32_t free_count;
     cb_buffer present;   ///< Without a table, and with fewer items than rows: a byte for each row.

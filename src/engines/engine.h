@@ -12,6 +12,7 @@
 #include "kernels/probe.h"
 #include "kernels/ray.h"
 #include "kernels/region.h"
+#include "kernels/enclose.h"
 #include "kernels/tests.h"
 #include "kernels/collect.h"
 #include "kernels/list.h"

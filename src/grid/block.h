@@ -26,6 +26,12 @@ KERNEL double block_volume(const block *range)
            (double)block_span(range, 2);
 }
 
+KERNEL bool is_few_rows(const block *range)
+{
+    return (uint64_t)(block_span(range, 1) | block_span(range, 2)) <= 64 &&
+           block_span(range, 1) * block_span(range, 2) <= 64;
+}
+
 /// Whether no two cells of such a block share a key, so that no item is offered twice.
 KERNEL bool keys_differ(const grid *cells, int64_t width, int64_t rows, int64_t sheets)
 {

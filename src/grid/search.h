@@ -1,13 +1,19 @@
 // Which runs of the grid are worth a look. A compact query reads a block of cells; a long or vast
 // one carves the grid.
 
+KERNEL bool is_worth_reading(const grid *cells, const block *range, probe_kind kind)
+{
+    bool fills_its_box = kind != RAY && kind != REGION;
+    return is_readable(cells, range) &&
+           (fills_its_box || (kind == RAY ? block_volume(range) <= 128
+                                          : is_few_rows(range) && block_span(range, 0) <= 16));
+}
+
 KERNEL void search_block(const grid *cells, probe *query, probe_kind kind, int dims)
 {
-    enum { THIN_QUERY_CELLS = 128 };
     bounds box = probe_bounds(query, kind, dims);
     block range = block_round(cells, &box, dims);
-    bool fills_its_box = kind != RAY && kind != REGION;
-    if (is_readable(cells, &range) && (fills_its_box || block_volume(&range) <= THIN_QUERY_CELLS)) {
+    if (is_worth_reading(cells, &range, kind)) {
         offer_block(cells, query, &range, false, dims);
         offer_oversize(cells, query);
     } else {
@@ -68,9 +74,8 @@ KERNEL void grid_prefetch(const grid *cells, const columns *items, const forecas
     uint32_t keys[FORECAST_SIZE][3];
     for (uint32_t query = 0; query < coming->count; query++) {
         uint32_t middle = key_at(cells, coming->positions[query], dims);
-UNROLLED_FOR (uint32_t row = 0; row < 3; row++) {
-            uint32_t key =
-                (middle + (row - 1) * cells->strides[1]) & cells->mask;
+        UNROLLED_FOR (uint32_t row = 0; row < 3; row++) {
+            uint32_t key = (middle + (row - 1) * cells->strides[1]) & cells->mask;
             PREFETCH(cells->starts + (keys[query][row] = MIN(key, cells->size)));
         }
     }

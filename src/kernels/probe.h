@@ -10,10 +10,11 @@ typedef enum probe_kind {
     TILE    ///< NEAR for a vector of items at once.
 } probe_kind;
 
-typedef struct plane {
-    real normal[3], offset;
-    real length; ///< Of the normal.
-} plane;
+typedef struct plane_set {
+    real normal[3][CLOSEBY_MAX_PLANES], offset[CLOSEBY_MAX_PLANES];
+    real length[CLOSEBY_MAX_PLANES]; ///< Of the normals. Set only for spheres.
+    uint32_t count;
+} plane_set;
 
 /// Which items count, whatever their place.
 typedef struct filter {
@@ -37,8 +38,8 @@ struct probe {
     bool sphere;
     bool cone;
     real direction[3], cosine, sine;
-    const plane *planes; ///< Relative to `low`.
-    uint32_t plane_count;
+    plane_set *sides; ///< Of a region, relative to `low`.
+    bounds hull;      ///< No point in a region lies outside it.
 
     // Every item has a key: its squared distance, or t along a ray.
     real limit;       ///< The largest key that counts.

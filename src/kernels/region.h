@@ -1,12 +1,12 @@
 // What is inside a set of planes, or a view cone.
 
 /// `point` is relative to the probe's position.
-KERNEL vreal height_above(const plane *side, const vreal *point, int dims)
+KERNEL vreal height_above(const plane_set *sides, uint32_t side, const vreal *point, int dims)
 {
-    vreal sum = v_mul(point[0], v_set(side->normal[0]));
-    for (int axis = 1; axis < dims; axis++)
-        sum = v_add(sum, v_mul(point[axis], v_set(side->normal[axis])));
-    return v_add(sum, v_set(side->offset));
+    vreal sum = v_mul(point[0], v_set(sides->normal[0][side]));
+    UNROLLED_FOR (int axis = 1; axis < dims; axis++)
+        sum = v_add(sum, v_mul(point[axis], v_set(sides->normal[axis][side])));
+    return v_add(sum, v_set(sides->offset[side]));
 }
 
 KERNEL vshape relative_to(const probe *query, vshape shapes, int dims)
@@ -22,13 +22,13 @@ KERNEL vshape relative_to(const probe *query, vshape shapes, int dims)
 KERNEL vmask boxes_pass_planes(const probe *query, const vshape *boxes, vmask lanes, int dims)
 {
     vshape offsets = relative_to(query, *boxes, dims);
-    for (uint32_t at = 0; at < query->plane_count; at++) {
-        const plane *side = &query->planes[at];
+    const plane_set *sides = query->sides;
+    for (uint32_t side = 0; side < sides->count; side++) {
         vreal corner[3];
         EACH_AXIS (axis, dims)
-            corner[axis] = v_select(v_lt(v_set(side->normal[axis]), v_set(0)), offsets.low[axis],
-                                    offsets.high[axis]);
-        lanes = m_and(lanes, v_le(v_set(0), height_above(side, corner, dims)));
+            corner[axis] = v_select(v_lt(v_set(sides->normal[axis][side]), v_set(0)),
+                                    offsets.low[axis], offsets.high[axis]);
+        lanes = m_and(lanes, v_le(v_set(0), height_above(sides, side, corner, dims)));
     }
     return lanes;
 }
@@ -40,8 +40,8 @@ typedef struct vbearing {
 
 KERNEL vbearing bearing_of(const probe *query, const vreal *point, int dims)
 {
-    vreal squared = v_set(0), along = v_set(0);
-    EACH_AXIS (axis, dims) {
+    vreal squared = v_mul(point[0], point[0]), along = v_mul(point[0], v_set(query->direction[0]));
+    UNROLLED_FOR (int axis = 1; axis < dims; axis++) {
         squared = v_add(squared, v_mul(point[axis], point[axis]));
         along = v_add(along, v_mul(point[axis], v_set(query->direction[axis])));
     }
@@ -97,19 +97,38 @@ KERNEL vmask boxes_within_angle(const probe *query, const vshape *boxes, const v
     return lanes;
 }
 
-KERNEL vmask region_hits(const probe *query, const vshape *shapes, vmask lanes, vreal *key,
-                         int dims)
+KERNEL vmask points_in_region(const probe *query, const vshape *points, vmask lanes, vreal *key,
+                              int dims)
 {
-    const columns *items = query->items;
+    if (query->cone) {
+        vshape apex = probe_shape(query, false, dims), offsets = relative_to(query, *points, dims);
+        *key = squared_gap(points, &apex, false, dims);
+        lanes = m_and(lanes, v_le(*key, v_set(query->limit)));
+        return query->cosine <= -1
+                   ? lanes
+                   : m_and(lanes, within_angle(query, bearing_of(query, offsets.low, dims)));
+    }
+    *key = v_set(0);
+    vreal lowest = v_set(0);
+    for (uint32_t side = 0; side < query->sides->count; side++)
+        lowest = v_min(lowest, height_above(query->sides, side, points->low, dims));
+    return m_and(m_and(lanes, live_lanes(points)), v_le(v_set(0), lowest));
+}
+
+KERNEL vmask region_hits(const probe *query, const columns *items, const vshape *shapes,
+                         vmask lanes, vreal *key, int dims)
+{
+    if (!items->boxes && !items->radius)
+        return points_in_region(query, shapes, lanes, key, dims);
     vshape boxes = boxes_round(*shapes, items->radius != NULL, dims);
     lanes = boxes_pass_planes(query, &boxes, m_and(lanes, live_lanes(shapes)), dims);
     *key = v_set(0);
     if (!query->cone) {
-        for (uint32_t at = 0; items->radius && at < query->plane_count; at++) {
-            const plane *side = &query->planes[at];
-            vreal reach = v_mul(shapes->radius, v_set(side->length));
-            lanes =
-                m_and(lanes, v_le(v_set(0), v_add(height_above(side, shapes->low, dims), reach)));
+        const plane_set *sides = query->sides;
+        for (uint32_t side = 0; items->radius && side < sides->count; side++) {
+            vreal reach = v_mul(shapes->radius, v_set(sides->length[side]));
+            lanes = m_and(
+                lanes, v_le(v_set(0), v_add(height_above(sides, side, shapes->low, dims), reach)));
         }
         return lanes;
     }
@@ -118,69 +137,6 @@ KERNEL vmask region_hits(const probe *query, const vshape *shapes, vmask lanes, 
     lanes = m_and(lanes, v_le(*key, v_set(query->limit)));
     if (query->cosine <= -1 || !m_any(lanes))
         return lanes;
-    return m_and(lanes, items->radius  ? spheres_within_angle(query, &offsets, dims)
-                        : items->boxes ? boxes_within_angle(query, shapes, &offsets, dims)
-                                       : within_angle(query, bearing_of(query, offsets.low, dims)));
-}
-
-/// Scales a vector to length 1, and returns its old length.
-static double normalize(double *vector)
-{
-    // Directions can be so short that their squares vanish.
-    double largest = MAX(fabs(vector[0]), MAX(fabs(vector[1]), fabs(vector[2]))), squared = 0;
-    double scale = largest < 0x1p-400 ? 0x1p600 : 1;
-    if (largest == 0)
-        return 0;
-    for (int axis = 0; axis < 3; axis++) {
-        vector[axis] *= scale;
-        squared += vector[axis] * vector[axis];
-    }
-    double length = sqrt(squared);
-    for (int axis = 0; axis < 3; axis++)
-        vector[axis] /= length;
-    return length / scale;
-}
-
-static void aim_planes(probe *query, plane *planes, const closeby_plane *given, uint32_t count,
-                       int dims)
-{
-    for (uint32_t at = 0; at < count; at++) {
-        double normal[3] = {0};
-        planes[at] = (plane){.offset = narrowed(given[at].offset)};
-        for (int axis = 0; axis < dims; axis++)
-            normal[axis] = planes[at].normal[axis] = (real)given[at].normal[axis];
-        planes[at].length = (real)normalize(normal);
-    }
-    query->planes = planes;
-    query->plane_count = count;
-}
-
-/// A narrow cone also gets planes round it, a little wider, by which structures can prune.
-static void aim_cone(probe *query, plane *planes, const closeby_cone *cone, int dims)
-{
-    double ahead[3] = {cone->direction[0], cone->direction[1], dims == 3 ? cone->direction[2] : 0};
-    normalize(ahead);
-    for (int axis = 0; axis < 3; axis++)
-        query->direction[axis] = (real)ahead[axis];
-    query->cone = true;
-    query->cosine = (real)cone->cosine;
-    query->sine = (real)sqrt(1 - (double)query->cosine * query->cosine);
-    query->planes = planes;
-    query->plane_count = 0;
-    double cosine = cone->cosine - 1e-4, sine = sqrt(fabs(1 - cosine * cosine));
-    if (cosine <= 0)
-        return;
-    double across[2][3] = {{-ahead[1], ahead[0], 0}};
-    if (dims == 3 && normalize(across[0]) == 0)
-        across[0][0] = 1;
-    for (int axis = 0; axis < 3; axis++)
-        across[1][axis] = ahead[(axis + 1) % 3] * across[0][(axis + 2) % 3] -
-                          ahead[(axis + 2) % 3] * across[0][(axis + 1) % 3];
-    for (int side = 0; side < 2 * (dims - 1); side++) {
-        plane *wall = &planes[query->plane_count++];
-        wall->offset = 16 * REAL_TINY;
-        for (int axis = 0; axis < 3; axis++)
-            wall->normal[axis] =
-                (real)(sine * ahead[axis] + (side % 2 ? cosine : -cosine) * across[side / 2][axis]);
-    }
+    return m_and(lanes, items->radius ? spheres_within_angle(query, &offsets, dims)
+                                      : boxes_within_angle(query, shapes, &offsets, dims));
 }

@@ -55,7 +55,7 @@ KERNEL vmask shape_hits(const probe *query, probe_kind kind, const columns *item
     if (kind == RAY)
         return ray_hits(query, &shapes, lanes, key, dims);
     if (kind == REGION)
-        return region_hits(query, &shapes, lanes, key, dims);
+        return region_hits(query, items, &shapes, lanes, key, dims);
     if (kind == BOX && !items->radius) {
         *key = v_set(0);
         return boxes_touch(&shapes, &own, lanes, dims);
@@ -80,8 +80,10 @@ KERNEL vmask probe_hits(const probe *query, probe_kind kind, uint32_t at, uint32
 }
 
 /// A box that every item that counts must touch.
-static bounds probe_bounds(const probe *query, probe_kind kind, int dims)
+KERNEL bounds probe_bounds(const probe *query, probe_kind kind, int dims)
 {
+    if (kind == REGION && !query->items->boxes && !query->items->radius)
+        return query->hull;
     bounds box = {{0}, {0}};
     real reach = kind == RAY ? padded(padded(query->radius)) : reach_of(query);
     for (int axis = 0; axis < dims; axis++) {

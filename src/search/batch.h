@@ -65,16 +65,20 @@ static uint64_t known_total(const batch_job *job)
 
 static cb_work plan_work(batch_job *job)
 {
+    // Shapes lie anywhere, so workers lose nothing by sharing no cache, and pay sooner.
+    static const uint32_t shape_weights[] = {[CB_WITHIN] = 16, [CB_NEAREST] = 48, [CB_BOX] = 16,
+                                             [CB_PLANES] = 64, [CB_CONE] = 40,    [CB_RAY] = 32};
     cb_work work = {
         .task = answer_shapes,
         .job = job,
         .first = job->first_row,
         .end = job->first_row + job->row_count,
-        .grain = 256,
+        .grain = job->row_count < 4096 ? 64 : 256,
         .expected = known_total(job),
         .max_entries = job->batch->query.max_entries,
-        .workers =
-            workers_for_queries(job->index, job->row_count, job->most || !job->askers ? 4 : 1),
+        .workers = workers_for_queries(job->index, job->row_count,
+                                       job->askers ? (job->most ? 4 : 1)
+                                                   : shape_weights[job->batch->first.kind]),
     };
     if (!job->askers)
         return work;

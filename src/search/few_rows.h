@@ -1,5 +1,10 @@
-// The commonest queries, with all in registers: those that read a few rows of a grid of points.
-// Each returns false where it does not apply, and the general way then takes over.
+// The commonest queries, with all in registers: those that read a few rows of a grid of points, or
+// a scan's one row. Each returns false where it does not apply, and the general way takes over.
+
+KERNEL bool has_plain_rows(const part *whole)
+{
+    return whole->structure != CLOSEBY_TREE && holds_points(whole);
+}
 
 KERNEL bool is_plain_grid(const closeby_index *index)
 {
@@ -7,21 +12,31 @@ KERNEL bool is_plain_grid(const closeby_index *index)
            !index->still;
 }
 
-/// Appends the hits of a probe whose limit lies within `reach`.
+KERNEL bool is_plain(const closeby_index *index)
+{
+    return has_plain_rows(part_of(index)) && !index->still;
+}
+
+/// Appends the hits of a probe whose limit lies within `reach`, or of a region.
 KERNEL bool collect_few_rows(const part *whole, const probe *query, probe_kind kind, real reach,
                              cb_sink *sink, int dims)
 {
-    enum { MAX_ROWS = 64 };
     const grid *cells = &whole->grid;
     const columns items = as_points(items_of(whole), dims);
+    if (whole->structure == CLOSEBY_SCAN) {
+        collect_to_end(query, kind, &items, 0, whole->stock.slots,
+                       (outlet){.sink = sink, .in_twos = !sink->distances}, dims);
+        return true;
+    }
     block range = {{0}, {0}};
     EACH_AXIS (axis, dims) {
-        range.first[axis] = cell_of(cells, query->low[axis] - reach, axis);
-        range.last[axis] =
-            cell_of(cells, (kind == BOX ? query->high : query->low)[axis] + reach, axis);
+        real low = kind == REGION ? query->hull.low[axis] : query->low[axis] - reach;
+        real high = kind == REGION ? query->hull.high[axis]
+                                   : (kind == BOX ? query->high : query->low)[axis] + reach;
+        range.first[axis] = cell_of(cells, low, axis);
+        range.last[axis] = cell_of(cells, high, axis);
     }
-    if (!is_readable(cells, &range) ||
-        (uint64_t)(block_span(&range, 1) * block_span(&range, 2)) > MAX_ROWS)
+    if (!is_worth_reading(cells, &range, kind) || !is_few_rows(&range))
         return false;
     const uint32_t *starts = cells->starts;
     uint32_t width = (uint32_t)block_span(&range, 0), last_key = cells->size - width;
@@ -60,6 +75,19 @@ KERNEL bool box_in_few_rows(const part *whole, const cb_question *box, const fil
     aim_at_box(&query, box->low, box->high, dims);
     query.limit = 0;
     return collect_few_rows(whole, &query, BOX, 0, sink, dims);
+}
+
+KERNEL bool region_in_few_rows(const part *whole, const probe *aimed, bool cone, cb_sink *out,
+                               int dims)
+{
+    probe query = *aimed;
+    cb_sink sink = *out;
+    query.cone = cone;
+    sink.owners = NULL;
+    if (!collect_few_rows(whole, &query, REGION, 0, &sink, dims))
+        return false;
+    out->used = sink.used;
+    return true;
 }
 
 /// value^power to within a few percent, which is enough for a guess.

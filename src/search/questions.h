@@ -74,12 +74,12 @@ OUTLINE void answer_shape(const batch_job *job, const cb_question *question, con
                           uint32_t worker, cb_sink *sink)
 {
     const closeby_query *query = &job->batch->query;
-    plane planes[CLOSEBY_MAX_PLANES];
+    plane_set planes;
     ranking best;
     collector all;
     probe *asking = job->most ? &best.probe : &all.probe;
     init_probe(asking, wanted, query->trace);
-    probe_kind kind = aim(asking, question, query, planes, job->dims);
+    probe_kind kind = WITH_DIMS(job->dims, aim, asking, question, query, &planes);
     if (job->most) {
         begin_heap(job, worker, &best);
         rank_from(job->index, &best, kind);
@@ -99,7 +99,7 @@ KERNEL void answer_rows(const batch_job *job, uint32_t first, uint32_t end, uint
 {
     const closeby_query *query = &job->batch->query;
     bool quick = job->batch->first.kind <= CB_BOX && job->most <= MAX_LISTED &&
-                 is_plain_grid(job->index) && !query->trace;
+                 (job->most ? is_plain_grid(job->index) : is_plain(job->index)) && !query->trace;
     filter wanted = job->wanted;
     wanted.has_self = query->skip_ids != NULL;
     for (uint32_t row = first; row < end; row++) {
@@ -109,7 +109,7 @@ KERNEL void answer_rows(const batch_job *job, uint32_t first, uint32_t end, uint
         cb_question question = question_at(job->batch, row, corners, dims);
         wanted.self = query->skip_ids ? query->skip_ids[row] : 0;
         uint64_t start = sink->used;
-        if (!quick || !ask_quickly(job, &question, &wanted, sink))
+        if (!quick || !answer_quickly(job, &question, &wanted, sink, dims))
             answer_shape(job, &question, &wanted, worker, sink);
         end_row(job, row, start, sink);
     }

@@ -8,7 +8,7 @@ KERNEL real nearest_limit(const closeby_query *query)
 
 /// Gives a probe the shape of a question, and its limit. Returns its kind, with POINT for a point.
 KERNEL probe_kind aim(probe *query, const cb_question *question, const closeby_query *options,
-                      plane *planes, int dims)
+                      plane_set *planes, int dims)
 {
     static const double origin[3] = {0};
     switch (question->kind) {
@@ -51,9 +51,34 @@ KERNEL probe_kind enter_as(probe *query, const part *whole, probe_kind kind)
     return kind;
 }
 
+/// Gets a region ready for a part, and answers it if a few rows are enough.
+KERNEL bool settle_region(const part *whole, collector *all, int dims)
+{
+    probe *query = &all->probe;
+    if (!query->cone && whole->structure == CLOSEBY_GRID && holds_points(whole))
+        enclose_planes(query, &whole->grid.centers, dims);
+    cb_sink sink = all->sink;
+    if (has_plain_rows(whole) && !query->trace && (!all->hits || sink.room) &&
+        (query->cone ? region_in_few_rows(whole, query, true, &sink, dims)
+                     : region_in_few_rows(whole, query, false, &sink, dims)) &&
+        (!all->hits || sink.used < sink.room)) {
+        all->sink.used = sink.used;
+        return true;
+    }
+    complete_region(query, dims);
+    return false;
+}
+
+OUTLINE bool collect_region_quickly(const closeby_index *index, collector *all)
+{
+    return WITH_DIMS(index->dims, settle_region, part_of(index), all);
+}
+
 static void collect_from(const closeby_index *index, collector *all, probe_kind kind)
 {
     kind = enter_as(&all->probe, part_of(index), kind);
+    if (kind == REGION && collect_region_quickly(index, all))
+        return;
     begin_collecting(all, kind, index->dims);
     part_search(part_of(index), &all->probe, kind, 0);
 }
@@ -71,9 +96,9 @@ KERNEL void rank_from(const closeby_index *index, ranking *best, probe_kind kind
 }
 
 KERNEL closeby_status ask(const closeby_index *index, const cb_question *question,
-                          const closeby_query *query, closeby_hits *hits)
+                          const closeby_query *query, closeby_hits *hits, int dims)
 {
-    plane planes[CLOSEBY_MAX_PLANES];
+    plane_set planes;
     filter wanted = filter_from(query);
     closeby_trace *trace = query ? query->trace : NULL;
     if (question->kind == CB_NEAREST || question->kind == CB_RAY) {
@@ -85,7 +110,7 @@ KERNEL closeby_status ask(const closeby_index *index, const cb_question *questio
         if (!hits->capacity)
             return CLOSEBY_OK;
         init_probe(&best.probe, &wanted, trace);
-        rank_from(index, &best, aim(&best.probe, question, query, planes, index->dims));
+        rank_from(index, &best, aim(&best.probe, question, query, &planes, dims));
         hits->count = best.count;
         return CLOSEBY_OK;
     }
@@ -94,7 +119,7 @@ KERNEL closeby_status ask(const closeby_index *index, const cb_question *questio
     all.hits = hits;
     all.owner = 0;
     init_probe(&all.probe, &wanted, trace);
-    probe_kind kind = aim(&all.probe, question, query, planes, index->dims);
+    probe_kind kind = aim(&all.probe, question, query, &planes, dims);
     for (; index; index = index->still)
         collect_from(index, &all, kind);
     hits->count = (uint32_t)all.sink.used;
@@ -105,7 +130,7 @@ static closeby_status engine_ask(const closeby_index *index, const cb_question *
                                  const closeby_query *query, closeby_hits *hits)
 {
     cb_sink sink = sink_for(hits);
-    if (question->kind == CB_BOX && is_plain_grid(index) && sink.room && !(query && query->trace)) {
+    if (question->kind == CB_BOX && is_plain(index) && sink.room && !(query && query->trace)) {
         filter wanted = filter_from(query);
         if (WITH_DIMS(index->dims, box_in_few_rows, part_of(index), question, &wanted, &sink) &&
             sink.used < sink.room) {
@@ -113,7 +138,7 @@ static closeby_status engine_ask(const closeby_index *index, const cb_question *
             return CLOSEBY_OK;
         }
     }
-    return ask(index, question, query, hits);
+    return WITH_DIMS(index->dims, ask, index, question, query, hits);
 }
 
 KERNEL bool quick_nearest(const part *whole, const double *center, const closeby_query *query,
@@ -139,7 +164,8 @@ static closeby_status engine_nearest(const closeby_index *index, const double *c
         if (WITH_DIMS(index->dims, quick_nearest, part_of(index), center, query, &wanted, hits))
             return CLOSEBY_OK;
     }
-    return ask(index, &(cb_question){.kind = CB_NEAREST, .low = center}, query, hits);
+    return WITH_DIMS(index->dims, ask, index, &((cb_question){.kind = CB_NEAREST, .low = center}),
+                     query, hits);
 }
 
 /// For buffers that cannot take whole vectors, or that want distances.
@@ -165,7 +191,7 @@ OUTLINE bool within_through_list(const closeby_index *index, const double *cente
 static closeby_status engine_within(const closeby_index *index, const double *center, double radius,
                                     const closeby_query *query, closeby_hits *hits)
 {
-    if (LIKELY(is_plain_grid(index) && !(query && query->trace))) {
+    if (LIKELY(is_plain(index) && !(query && query->trace))) {
         cb_sink sink = sink_for(hits);
         filter wanted = filter_from(query);
         if (LIKELY(sink.room &&

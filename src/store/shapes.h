@@ -12,6 +12,8 @@ typedef struct bounds {
 
 static const bounds NO_BOUNDS = {{REAL_INFINITY, REAL_INFINITY, REAL_INFINITY},
                                  {-REAL_INFINITY, -REAL_INFINITY, -REAL_INFINITY}};
+static const bounds ALL_SPACE = {{-REAL_INFINITY, -REAL_INFINITY, -REAL_INFINITY},
+                                 {REAL_INFINITY, REAL_INFINITY, REAL_INFINITY}};
 
 KERNEL vreal v_abs(vreal a)
 {

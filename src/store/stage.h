@@ -189,7 +189,8 @@ KERNEL bounds write_item(const columns *items, uint32_t slot, const closeby_item
     return center;
 }
 
-KERNEL bool stage_item(cb_heap *heap, store *staged, const closeby_item *item, bounds *center, int dims)
+KERNEL bool stage_item(cb_heap *heap, store *staged, const closeby_item *item, bounds *center,
+                       int dims)
 {
     const columns *items = &staged->items;
     if (UNLIKELY(staged->layout.shape != item->shape || !items->layers || !items->meets)) {

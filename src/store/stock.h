@@ -4,7 +4,7 @@ typedef struct stock {
     store kept;
     uint32_t slots;
     uint32_t entries; ///< Slots that are not holes.
-    uint32_t room; ///< Slots that are known to be reserved.
+    uint32_t room;    ///< Slots that are known to be reserved.
     bool linked;      ///< `slot_of_row` is made on the first update after a build.
     cb_buffer slot_of_row;
     store staged;      ///< The next items, by row.

@@ -60,12 +60,14 @@ KERNEL closeby_status apply_edits(const editing *job, int dims)
         return rebuild(job);
     if (!prepare_patches(job, dims))
         return cb_fail(&index->message, CLOSEBY_ERROR_MEMORY, NULL);
-    job->whole->moves_freely = job->edit == CB_MOVE && job->whole->structure != CLOSEBY_TREE && holds_points(job->whole);
+    job->whole->moves_freely =
+        job->edit == CB_MOVE && job->whole->structure != CLOSEBY_TREE && holds_points(job->whole);
     patch(job, dims);
     return CLOSEBY_OK;
 }
 
-KERNEL editing begin_editing(closeby_index *index, cb_edit edit, uint32_t count, const uint32_t *rows)
+KERNEL editing begin_editing(closeby_index *index, cb_edit edit, uint32_t count,
+                             const uint32_t *rows)
 {
     part *whole = index->part;
     return (editing){index, whole, edit, count, rows, &whole->edits.items, NO_BOUNDS};
@@ -114,7 +116,7 @@ KERNEL closeby_status edit_item(closeby_index *index, cb_edit edit, const closeb
 }
 
 OUTLINE closeby_status edit_any_item(closeby_index *index, cb_edit edit, const closeby_item *item,
-                                      uint32_t row)
+                                     uint32_t row)
 {
     return edit == CB_MOVE     ? WITH_DIMS(index->dims, edit_item, index, CB_MOVE, item, row)
            : edit == CB_INSERT ? WITH_DIMS(index->dims, edit_item, index, CB_INSERT, item, row)

@@ -12,7 +12,7 @@ typedef struct part {
     cb_purpose purpose;
     uint32_t planned_items; ///< How many there were at the latest build.
     uint64_t strain;        ///< How crowded the cells were that items have entered since.
-    bool moves_freely; ///< A move needs no memory and no upkeep, as the latest did not.
+    bool moves_freely;      ///< A move needs no memory and no upkeep, as the latest did not.
 } part;
 
 KERNEL const part *part_of(const closeby_index *index)

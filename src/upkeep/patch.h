@@ -10,7 +10,7 @@ typedef struct editing {
     uint32_t count;
     const uint32_t *rows;
     const columns *edits; ///< The new values, by position in the batch.
-    bounds centers; ///< Of those.
+    bounds centers;       ///< Of those.
     // What an insertion comes with.
     uint32_t shape;
     bool layers, meets;
@@ -45,7 +45,8 @@ KERNEL bool link_rows(closeby_index *index)
     part *whole = index->part;
     uint64_t size = (uint64_t)index->roster.rows * sizeof(uint32_t);
     if (!cb_reserve(&index->heap, &whole->stock.slot_of_row, size, SIZE_MAX) ||
-        (whole->structure == CLOSEBY_TREE && !cb_reserve(&index->heap, &whole->tree.leaf_of_row, size, SIZE_MAX)))
+        (whole->structure == CLOSEBY_TREE &&
+         !cb_reserve(&index->heap, &whole->tree.leaf_of_row, size, SIZE_MAX)))
         return false;
     if (UNLIKELY(!whole->stock.linked))
         link_all(whole);
@@ -96,13 +97,16 @@ KERNEL bool prepare_patches(const editing *job, int dims)
     if (job->edit == CB_REMOVE)
         return true;
     const bool *has = all->kept.layout.has;
-    if (job->edit == CB_INSERT && UNLIKELY(!has[ID_WORD] || job->layers > has[LAYERS_WORD] || job->meets > has[MEETS_WORD]) &&
+    if (job->edit == CB_INSERT &&
+        UNLIKELY(!has[ID_WORD] || job->layers > has[LAYERS_WORD] || job->meets > has[MEETS_WORD]) &&
         !add_tags(all, heap, layout_after(job)))
         return false;
     uint64_t arriving = (uint64_t)job->count << (is_cut_in_pieces(whole) ? dims : 0);
     uint64_t entries =
         all->entries + (job->edit == CB_MOVE && !is_cut_in_pieces(whole) ? 0 : arriving);
-    uint64_t slots = whole->structure == CLOSEBY_SCAN ? entries : slots_wanted(all, entries, job->edit == CB_INSERT);
+    uint64_t slots = whole->structure == CLOSEBY_SCAN
+                         ? entries
+                         : slots_wanted(all, entries, job->edit == CB_INSERT);
     if (whole->structure == CLOSEBY_TREE &&
         !(reserve_skeleton(&nodes->now, heap, nodes->now.nodes + arriving, dims, SIZE_MAX) &&
           reserve_summaries(nodes, heap, nodes->now.nodes + arriving, dims)))
@@ -140,7 +144,9 @@ KERNEL uint32_t enter_cell(part *whole, uint32_t key)
     // Every query reads the oversize items. A grid that was asked for may be crowded for good.
     if (key == cells->size)
         crowding = MAX(crowding, 4 * MAX_COMPANY);
-    whole->strain += UNLIKELY(crowding > MAX_COMPANY) && requested_structure(whole->options) ? MAX_COMPANY : crowding;
+    whole->strain += UNLIKELY(crowding > MAX_COMPANY) && requested_structure(whole->options)
+                         ? MAX_COMPANY
+                         : crowding;
     return grid_admit(cells, &whole->stock, key);
 }
 
@@ -149,9 +155,11 @@ OUTLINE void add_to_tree(part *whole, uint32_t at, tags item)
     stock *all = &whole->stock;
     tree *nodes = &whole->tree;
     uint32_t row = item.words[ROW_WORD], piece = 0;
-    uint32_t axes = has_pieces(nodes) ? cut_item(&nodes->now.space, &whole->edits.items, at).axes : 0;
+    uint32_t axes =
+        has_pieces(nodes) ? cut_item(&nodes->now.space, &whole->edits.items, at).axes : 0;
     do {
-        place where = place_of(&nodes->now.space, &whole->edits.items, at, piece, item.words[ID_WORD]);
+        place where =
+            place_of(&nodes->now.space, &whole->edits.items, at, piece, item.words[ID_WORD]);
         uint32_t leaf = find_leaf(nodes, &all->kept.items, &where);
         item.words[ROW_WORD] = row | piece << ROW_BITS;
         fill_slot(whole, tree_admit(nodes, all, leaf), at, &item);
@@ -241,7 +249,8 @@ KERNEL tags tags_of(const editing *job, uint32_t row, const columns *tagged, uin
 enum { PATCH_BLOCK = 32 };
 
 /// Fetches what the patches [first, end) will change. `keys` are those of a grid.
-KERNEL void prefetch_patches(const editing *job, uint32_t first, uint32_t end, const uint32_t *keys, int dims)
+KERNEL void prefetch_patches(const editing *job, uint32_t first, uint32_t end, const uint32_t *keys,
+                             int dims)
 {
     const part *whole = job->whole;
     const columns *items = items_of(whole);
@@ -253,7 +262,8 @@ KERNEL void prefetch_patches(const editing *job, uint32_t first, uint32_t end, c
         uint32_t row = job->rows[at];
         if (row == CB_NO_ROW)
             continue;
-        uint32_t slot = job->edit == CB_INSERT ? starts[keys[at - first] + 1] : slots_by_row(&whole->stock)[row];
+        uint32_t slot = job->edit == CB_INSERT ? starts[keys[at - first] + 1]
+                                               : slots_by_row(&whole->stock)[row];
         for (int column = 0; column < items->real_count; column++)
             PREFETCH_TO_WRITE(items->reals[column] + slot);
         PREFETCH_TO_WRITE(items->row + slot);
@@ -326,7 +336,8 @@ KERNEL void patch(const editing *job, int dims)
 {
     part *whole = job->whole;
     bool in_tree = whole->structure == CLOSEBY_TREE;
-    bool refit_later = in_tree && job->edit == CB_MOVE && job->count > SMALL_BATCH + whole->stock.entries / 16;
+    bool refit_later =
+        in_tree && job->edit == CB_MOVE && job->count > SMALL_BATCH + whole->stock.entries / 16;
     if (job->edit != CB_REMOVE && whole->structure == CLOSEBY_GRID)
         widen_bounds(&whole->grid.centers, &job->centers, dims);
     for (uint32_t first = 0, end; first < job->count; first = end) {
