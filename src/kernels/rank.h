@@ -125,13 +125,28 @@ KERNEL void keep_first(ranking *best, uint32_t first, uint32_t end, probe_kind k
     best->list.keys[0] = key;
     best->list.ids[0] = id;
     best->count = 1;
-    query->done = best->any_will_do;
     tighten(best, kind, key, id);
 }
 
-KERNEL void rank_run(probe *query, uint32_t first, uint32_t end, probe_kind kind, int dims)
+/// Keeps the hit in the earliest slot, and ends the search.
+KERNEL void keep_any(ranking *best, uint32_t first, uint32_t end, int dims)
 {
-    ranking *best = (ranking *)query;
+    probe *query = &best->probe;
+    for (uint32_t at = first; at < end && !query->done; at += LANES) {
+        vreal keys;
+        uint32_t lanes = m_bits(probe_hits(query, RAY, at, end, &keys, dims));
+        if (!lanes)
+            continue;
+        best->list.keys[0] = v_lane(keys, LOWEST_BIT(lanes));
+        best->list.ids[0] = query->items->id[at + LOWEST_BIT(lanes)];
+        best->count = 1;
+        query->done = true;
+    }
+}
+
+KERNEL void rank_slots(ranking *best, uint32_t first, uint32_t end, probe_kind kind, int dims)
+{
+    probe *query = &best->probe;
     if (best->most == 1) {
         keep_first(best, first, end, kind, dims);
         return;
@@ -161,6 +176,25 @@ KERNEL void rank_run(probe *query, uint32_t first, uint32_t end, probe_kind kind
             tighten_to_heap(best, kind);
         }
     }
+}
+
+KERNEL void rank_run(probe *query, uint32_t first, uint32_t end, probe_kind kind, int dims)
+{
+    ranking *best = (ranking *)query;
+
+    if (kind == RAY && best->any_will_do)
+        keep_any(best, first, end, dims);
+    else if (kind != RAY || end - first <= (dims == 2 ? 7 : 3) * LANES || !query->items->boxes ||
+             !is_oblique(query, dims))
+        rank_slots(best, first, end, kind, dims);
+    else // A rough pass first pays where it saves many divisions.
+        for (; first < end; first += 32 * LANES)
+            for (uint32_t rest =
+                     promising_vectors(query, first, MIN(end, first + 32 * LANES), dims);
+                 rest; rest &= rest - 1) {
+                uint32_t at = first + LOWEST_BIT(rest) * LANES;
+                rank_slots(best, at, MIN(at + LANES, end), RAY, dims);
+            }
     // After each run the limit is the same on every instruction set, and so is the walk.
     if (!best->in_order && best->count >= best->most)
         settle_list(best, kind);

@@ -37,6 +37,47 @@ KERNEL vstretch cross_boxes(const probe *query, const vshape *boxes, real length
     return along;
 }
 
+/// Whether a ray is thin and moves on every axis.
+KERNEL bool is_oblique(const probe *query, int dims)
+{
+    bool oblique = query->radius == 0;
+    EACH_AXIS (axis, dims)
+        oblique &= real_abs(query->direction[axis]) > REAL_TINY;
+    return oblique;
+}
+
+/// A bit for each vector of boxes in [first, end) that an oblique ray may hit. It multiplies where
+/// the exact test divides, and so brings near sides a little closer and far sides a little farther.
+KERNEL uint32_t promising_vectors(const probe *query, size_t first, size_t end, int dims)
+{
+    const real *near[3], *far[3];
+    vreal origin[3], sooner[3], later[3];
+    EACH_AXIS (axis, dims) {
+        real inverse = 1 / query->direction[axis];
+        real *const *sides = query->items->reals + axis;
+        size_t backwards = query->direction[axis] < 0;
+        near[axis] = sides[backwards * (size_t)dims];
+        far[axis] = sides[(1 - backwards) * (size_t)dims];
+        origin[axis] = v_set(query->low[axis]);
+        sooner[axis] = v_set(inverse * (1 - 4 * REAL_EPSILON));
+        later[axis] = v_set(inverse * (1 + 4 * REAL_EPSILON));
+    }
+    uint32_t promising = 0, bit = 1;
+    for (size_t at = first; at < end; at += LANES, bit *= 2) {
+        vstretch along = {v_set(0), v_set(query->limit)};
+        EACH_AXIS (axis, dims) {
+            along.enter = v_max(along.enter,
+                                v_mul(v_sub(v_load(near[axis] + at), origin[axis]), sooner[axis]));
+            along.leave =
+                v_min(along.leave, v_mul(v_sub(v_load(far[axis] + at), origin[axis]), later[axis]));
+        }
+        // A division may round a t just below 0 up to it.
+        promising |=
+            bit & (0u - m_any(v_le(along.enter, v_add(along.leave, v_set(2 * REAL_SMALLEST)))));
+    }
+    return promising;
+}
+
 /// The power of two that brings the direction's longest part, of those in `axes`, to about 1.
 static real direction_scale(const real *direction, uint32_t axes)
 {
