@@ -15,6 +15,7 @@
 #include "kernels/enclose.h"
 #include "kernels/tests.h"
 #include "kernels/collect.h"
+#include "kernels/shortlist.h"
 #include "kernels/list.h"
 #include "kernels/rank.h"
 #include "kernels/tile.h"

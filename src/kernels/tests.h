@@ -64,16 +64,21 @@ KERNEL vmask shape_hits(const probe *query, probe_kind kind, const columns *item
     return m_and(lanes, v_le(*key, v_set(query->limit)));
 }
 
+/// Of those, the ones that the filter passes.
+KERNEL vmask filtered_hits(const probe *query, probe_kind kind, const columns *items, size_t at,
+                           vmask lanes, vreal *key, int dims)
+{
+    if (query->filter.has_self)
+        lanes = m_and(lanes, u_ne(u_load(items->id + at), u_set(query->filter.self)));
+    lanes = shape_hits(query, kind, items, at, lanes, key, dims);
+    return query->filter.strict ? passes_strict(&query->filter, items, at, lanes) : lanes;
+}
+
 /// The lanes of slots [at, end) that count.
 KERNEL vmask probe_hits(const probe *query, probe_kind kind, uint32_t at, uint32_t end, vreal *key,
                         int dims)
 {
-    const columns *items = query->items;
-    vmask lanes = shape_hits(query, kind, items, at, m_first(end - at), key, dims);
-    if (query->filter.has_self)
-        lanes = m_and(lanes, u_ne(u_load(items->id + at), u_set(query->filter.self)));
-    if (query->filter.strict)
-        lanes = passes_strict(&query->filter, items, at, lanes);
+    vmask lanes = filtered_hits(query, kind, query->items, at, m_first(end - at), key, dims);
     if (kind != POINT && UNLIKELY(query->sift) && m_any(lanes))
         lanes = m_from_bits(query->sift(query, kind, at, m_bits(lanes)));
     return lanes;

@@ -24,8 +24,7 @@ KERNEL bool collect_few_rows(const part *whole, const probe *query, probe_kind k
     const grid *cells = &whole->grid;
     const columns items = as_points(items_of(whole), dims);
     if (whole->structure == CLOSEBY_SCAN) {
-        collect_to_end(query, kind, &items, 0, whole->stock.slots,
-                       (outlet){.sink = sink, .in_twos = !sink->distances}, dims);
+        collect_to_end(query, kind, &items, 0, whole->stock.slots, sink, dims);
         return true;
     }
     block range = {{0}, {0}};
@@ -48,8 +47,7 @@ KERNEL bool collect_few_rows(const part *whole, const probe *query, probe_kind k
         do {
             if (UNLIKELY(key > last_key))
                 return false;
-            collect_short_run(query, kind, &items, starts[key], starts[key + width],
-                              (outlet){.sink = sink}, dims);
+            collect_short_run(query, kind, &items, starts[key], starts[key + width], sink, dims);
             key = (key + row_stride) & mask;
         } while (--row);
         sheet_key = (sheet_key + cells->strides[2]) & mask;

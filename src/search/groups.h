@@ -34,14 +34,8 @@ KERNEL void group_loop(const batch_job *shared, const group *members, cb_sink *o
         aim_at_item(&query, &askers, slot, kind != POINT, dims);
         uint64_t start = sink.used;
         query.filter.has_self = job.own && !later_only;
-        held_ids held = {u_set(0), 0};
-        if (holding)
-            collect_to_end(&query, kind, &items, from, count, (outlet){.held = &held}, dims);
-        if (!holding || !append_held(&sink, &held, query.filter.self))
-            collect_to_end(
-                &query, kind, &items, from, count,
-                (outlet){.sink = &sink, .owner = query.filter.self, .in_twos = mode != GENERAL},
-                dims);
+        if (!holding || !collect_in_one_store(&query, kind, &items, from, count, &sink, dims))
+            collect_to_end(&query, kind, &items, from, count, &sink, dims);
         if (job.spans)
             prefetch_span(&job, askers.row, slot);
         end_row(&job, askers.row[slot], start, &sink);
@@ -93,10 +87,10 @@ static void shortlist_askers(shortlist *list, const columns *askers, uint32_t fi
 {
     for (uint32_t at = 0; at < end - first; at += LANES) {
         for (int column = 0; column < askers->real_count; column++)
-            v_store(list->reals[column] + at, v_load(askers->reals[column] + first + at));
+            v_store(list->near.reals[column] + at, v_load(askers->reals[column] + first + at));
         for (int word = 0; word < MAX_WORDS; word++)
             if (list->near.words[word])
-                u_store(list->words[word] + at, u_load(askers->words[word] + first + at));
+                u_store(list->near.words[word] + at, u_load(askers->words[word] + first + at));
     }
     list->count = end - first;
     list->probe.first_slot = end;
@@ -115,8 +109,8 @@ OUTLINE void join_by_groups(const batch_job *job, const closeby_index *target, c
                 !list.near.layers && !list.near.meets;
     for (uint32_t slot = first, next; slot < end; slot = next) {
         next = group_end(job->askers, slot);
-        if (shape && next - slot < 4) {
-            next = MIN(slot + 16, end);
+        if (shape && next - slot < (shape->rows <= 4 ? 16 : 4)) {
+            next = MIN(slot + (shape->rows <= 4 ? 64 : 16), end);
             join_by_stencil(job, target, shape, slot, next, sink);
             continue;
         }

@@ -21,7 +21,8 @@ static void join_part(const batch_job *job, const closeby_index *target, uint32_
                    &(group){first, end, items_of(whole), whole->stock.slots, later_only ? first : 0,
                             later_only, false},
                    sink);
-    else if (has_stencil && (job->dims == 2 || whole->grid.company < 3 || shape.rows <= 4))
+    else if (has_stencil && (job->dims == 2 || whole->grid.company < 3 || shape.rows <= 4) &&
+             (whole->grid.even || whole->grid.company < 12 || whole != job->askers))
         join_by_stencil(job, target, &shape, first, end, sink);
     else
         join_by_groups(job, target, has_stencil && !whole->grid.even ? &shape : NULL, later_only,

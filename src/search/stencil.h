@@ -39,6 +39,9 @@ static bool make_stencil(const batch_job *job, const grid *cells, bool later_onl
         shape->last_start[axis] = (uint32_t)(int64_t)cells->greatest[axis] - shape->spans[axis] + 1;
     }
     shape->vectors = vectors_for(cells->company * shape->spans[0] / (job->dims == 3 ? 1.5 : 1));
+    // Where the density is uneven, a few knots may account for all the company.
+    if (!shape->vectors && !cells->even)
+        shape->vectors = 1;
     for (uint32_t sheet = 0; sheet < shape->spans[2]; sheet++)
         for (uint32_t row = 0; row < shape->spans[1]; row++)
             shape->offsets[shape->rows++] = row * cells->strides[1] + sheet * cells->strides[2];
@@ -96,104 +99,198 @@ typedef struct stencil_pass {
     uint32_t base, at, end;
 } stencil_pass;
 
-/// With `vectors` 0, reads rows of any number and length. Otherwise it reads that many vectors
-/// of each of the usual rows, with no branch, and returns false if that was not enough.
-KERNEL bool read_stencil(const probe *query, const columns *items, const stencil_pass *pass,
-                         size_t at, bool later_only, size_t rows, uint32_t vectors, outlet to,
-                         int dims)
+/// The slots that an asker reads in one row of its stencil.
+typedef struct row_run {
+    uint32_t first, length;
+} row_run;
+
+KERNEL row_run run_of(const stencil_pass *pass, size_t at, size_t row, bool later_only)
 {
-    const uint32_t *starts = pass->starts, *ends = starts + pass->width;
-    const uint32_t least = later_only ? pass->base + (uint32_t)at + 1 : 0;
-    uint32_t lengths = 0;
-    for (size_t row = 0; !vectors && row < rows; row++) {
-        uint32_t key = pass->placed->keys[row][at], first = MAX(starts[key], least);
-        collect_short_run(query, POINT, items, first, MAX(ends[key], first), to, dims);
+    uint32_t key = pass->placed->keys[row][at];
+    uint32_t first = pass->starts[key], end = (pass->starts + pass->width)[key];
+    if (later_only) {
+        first = MAX(first, pass->base + (uint32_t)at + 1);
+        end = MAX(end, first);
     }
-    if (!vectors)
-        return true;
-    UNROLLED_FOR (size_t row = 0; row < rows; row++) {
-        uint32_t key = pass->placed->keys[row][at], first = MAX(starts[key], least);
-        uint32_t length = (later_only ? MAX(ends[key], first) : ends[key]) - first;
-        to.first = row == 0;
-        collect_vector(query, POINT, items, first, m_first(length), to, dims);
-        if (vectors == 2)
-            collect_vector(query, POINT, items, (size_t)first + LANES,
-                           m_first(length - MIN(length, LANES)), to, dims);
-        lengths = MAX(lengths, length);
-    }
-    return lengths <= vectors * LANES;
+    return (row_run){first, end - first};
 }
 
-/// The rows of the usual stencil.
-KERNEL uint32_t usual_rows(join_mode mode, int dims)
-{
-    return dims == 3 ? 4 : mode == PLAIN_PAIRS ? 2 : 3;
-}
-
-/// Returns where it stopped, which may be early unless `vectors` is 0.
-KERNEL uint32_t stencil_loop(const stencil_pass *shared, cb_sink *out, uint32_t vectors,
-                             join_mode mode, int dims)
-{
-    const stencil_pass pass = *shared;
-    batch_job job = *pass.job;
-    cb_sink sink = *out;
-    specialize(&job, &sink, mode);
-    const columns items = *pass.items, askers = mode == GENERAL ? *items_of(job.askers) : items;
-    const bool later_only = mode == GENERAL ? pass.shape->later_only : mode == PLAIN_PAIRS;
-    const bool holding = SIMD_JOINS && vectors == 1;
-    const size_t rows = vectors ? usual_rows(mode, dims) : pass.shape->rows;
+/// A loop's own copies of all that it reads, so that they stay in registers.
+typedef struct stencil_state {
+    stencil_pass pass;
+    batch_job job;
+    cb_sink sink;
+    columns items, askers;
     probe query;
-    init_probe(&query, &job.wanted, NULL);
-    query.limit = job.limit;
-    size_t at = pass.at;
-    for (size_t slot = pass.base + at; at < pass.end; at++, slot++) {
-        if (mode == GENERAL && !take_asker(&job, &askers, (uint32_t)slot, &query.filter))
+    bool later_only;
+} stencil_state;
+
+KERNEL void begin_stencil(stencil_state *own, const stencil_pass *pass, const cb_sink *sink,
+                          join_mode mode)
+{
+    own->pass = *pass;
+    own->job = *pass->job;
+    own->sink = *sink;
+    specialize(&own->job, &own->sink, mode);
+    own->items = *pass->items;
+    own->askers = mode == GENERAL ? *items_of(own->job.askers) : own->items;
+    own->later_only = mode == GENERAL ? pass->shape->later_only : mode == PLAIN_PAIRS;
+    init_probe(&own->query, &own->job.wanted, NULL);
+    own->query.limit = own->job.limit;
+}
+
+KERNEL void aim_stencil(stencil_state *own, size_t slot, int dims)
+{
+    own->query.filter.self = own->askers.id[slot];
+    own->query.filter.has_self = own->job.own && !own->later_only;
+    aim_at_item(&own->query, &own->askers, slot, false, dims);
+}
+
+KERNEL void end_stencil_row(stencil_state *own, size_t slot, uint64_t start, join_mode mode)
+{
+    if (mode == PLAIN_ROWS || own->job.spans) {
+        prefetch_span(&own->job, own->askers.row, slot);
+        own->job.spans[own->askers.row[slot]] = span_since(start, &own->sink);
+    }
+}
+
+/// Reads rows of any number and length.
+KERNEL void any_stencil_loop(const stencil_pass *pass, cb_sink *out, join_mode mode, int dims)
+{
+
+    stencil_state own;
+    begin_stencil(&own, pass, out, mode);
+    const size_t rows = pass->shape->rows;
+    for (size_t at = own.pass.at, slot = own.pass.base + at; at < own.pass.end; at++, slot++) {
+        if (mode == GENERAL &&
+            !take_asker(&own.job, &own.askers, (uint32_t)slot, &own.query.filter))
             continue;
-        uint32_t id = query.filter.self = askers.id[slot];
-        query.filter.has_self = job.own && !later_only;
-        aim_at_item(&query, &askers, slot, false, dims);
-        uint64_t start = sink.used;
-        held_ids held = {u_set(0), 0};
-        outlet to = {.sink = &sink, .held = holding ? &held : NULL, .owner = id};
-        if (UNLIKELY(
-                !read_stencil(&query, &items, &pass, at, later_only, rows, vectors, to, dims) ||
-                (holding && !append_held(&sink, &held, id)))) {
-            sink.used = start;
-            break;
+        aim_stencil(&own, slot, dims);
+        uint64_t start = own.sink.used;
+        for (size_t row = 0; row < rows; row++) {
+            row_run run = run_of(&own.pass, at, row, own.later_only);
+            collect_short_run(&own.query, POINT, &own.items, run.first,
+                              (size_t)run.first + run.length, &own.sink, dims);
         }
-        if (mode == PLAIN_ROWS || job.spans) {
-            prefetch_span(&job, askers.row, slot);
-            job.spans[askers.row[slot]] = span_since(start, &sink);
+
+        end_stencil_row(&own, slot, start, mode);
+    }
+    out->used = own.sink.used;
+}
+
+enum { MAX_USUAL_ROWS = 4 };
+
+/// What an asker hits in so many vectors of each row.
+typedef struct stencil_hits {
+    uint32_t firsts[MAX_USUAL_ROWS];
+    vmask lanes[MAX_USUAL_ROWS][LANES <= 8 ? 2 : 1];
+} stencil_hits;
+
+/// Has no branch, and returns false if a row was too long.
+KERNEL bool test_stencil(stencil_state *own, size_t at, stencil_hits *hits, size_t rows,
+                         uint32_t vectors, int dims)
+{
+    aim_stencil(own, own->pass.base + at, dims);
+    uint32_t longest = 0;
+    UNROLLED_FOR (size_t row = 0; row < rows; row++) {
+        row_run run = run_of(&own->pass, at, row, own->later_only);
+        hits->firsts[row] = run.first;
+        longest = MAX(longest, run.length);
+        UNROLLED_FOR (uint32_t passed = 0; passed < vectors * LANES; passed += LANES) {
+            vreal keys;
+            hits->lanes[row][passed / LANES] =
+                filtered_hits(&own->query, POINT, &own->items, (size_t)run.first + passed,
+                              m_first(run.length - MIN(run.length, passed)), &keys, dims);
         }
     }
-    out->used = sink.used;
+    return longest <= vectors * LANES;
+}
+
+/// With `joined`, stores all hits as one vector, and returns false if they are too many.
+KERNEL bool store_stencil(stencil_state *own, size_t at, const stencil_hits *hits, size_t rows,
+                          uint32_t vectors, bool joined, join_mode mode)
+{
+    size_t slot = own->pass.base + at;
+    uint64_t start = own->sink.used;
+    uint32_t owner = own->askers.id[slot];
+    held_ids held = {u_set(0), 0};
+    UNROLLED_FOR (size_t row = 0; row < rows; row++)
+        UNROLLED_FOR (size_t vector = 0; vector < vectors; vector++) {
+            vmask lanes = hits->lanes[row][vector];
+            const uint32_t *ids = own->items.id + hits->firsts[row] + vector * LANES;
+            if (joined)
+                hold_lanes(&held, lanes, ids, row == 0);
+            else
+                append_lanes(&own->sink, lanes, u_load(ids), v_set(0), owner);
+        }
+    if (joined && !append_held(&own->sink, &held, owner))
+        return false;
+    end_stencil_row(own, slot, start, mode);
+    return true;
+}
+
+/// Returns where it stopped, which is early if an asker has too much company. A store whose address
+/// waits for a test holds up the tests after it, so unless there is one for each asker, they wait.
+KERNEL uint32_t usual_stencil_loop(const stencil_pass *pass, cb_sink *out, size_t rows,
+                                   uint32_t vectors, join_mode mode, int dims)
+{
+    const bool joined = SIMD_JOINS && vectors == 1;
+    stencil_state own;
+    begin_stencil(&own, pass, out, mode);
+    stencil_hits hits[STENCIL_BLOCK];
+    size_t at = own.pass.at;
+    for (; at < own.pass.end; at++) {
+        stencil_hits now;
+        if (UNLIKELY(!test_stencil(&own, at, joined ? &now : &hits[at], rows, vectors, dims) ||
+                     (joined && !store_stencil(&own, at, &now, rows, vectors, true, mode))))
+            break;
+    }
+    for (size_t tested = own.pass.at; !joined && tested < at; tested++)
+        store_stencil(&own, tested, &hits[tested], rows, vectors, false, mode);
+    out->used = own.sink.used;
     return (uint32_t)at;
 }
 
 OUTLINE void run_any_stencil(const stencil_pass *pass, cb_sink *sink, join_mode mode)
 {
-    WITH_MODE(mode, pass->job->dims, stencil_loop, pass, sink, 0);
+    WITH_MODE(mode, pass->job->dims, any_stencil_loop, pass, sink);
 }
 
-KERNEL uint32_t usual_stencil_loop(const stencil_pass *pass, cb_sink *sink, join_mode mode,
+KERNEL uint32_t usual_stencil_of(const stencil_pass *pass, cb_sink *sink, size_t rows,
+                                 join_mode mode, int dims)
+{
+    return LANES > 8 || pass->shape->vectors == 1
+               ? usual_stencil_loop(pass, sink, rows, 1, mode, dims)
+               : usual_stencil_loop(pass, sink, rows, LANES <= 8 ? 2 : 1, mode, dims);
+}
+
+/// The usual stencils are those of cells of the radius, in 2D, and of twice the radius.
+KERNEL bool is_usual(const stencil *shape, join_mode mode, int dims)
+{
+    return mode != GENERAL && shape->vectors &&
+           (dims == 3 ? shape->rows == 4
+                      : shape->rows == 2 || (shape->rows == 3 && mode == PLAIN_ROWS));
+}
+
+KERNEL uint32_t pick_usual_stencil(const stencil_pass *pass, cb_sink *sink, join_mode mode,
                                    int dims)
 {
-    return LANES > 8 || pass->shape->vectors == 1 ? stencil_loop(pass, sink, 1, mode, dims)
-                                                  : stencil_loop(pass, sink, 2, mode, dims);
+    if (dims == 2 && mode == PLAIN_ROWS && pass->shape->rows == 3)
+        return usual_stencil_of(pass, sink, 3, mode, dims);
+    return usual_stencil_of(pass, sink, dims == 3 ? 4 : 2, mode, dims);
 }
 
 OUTLINE uint32_t run_usual_stencil(const stencil_pass *pass, cb_sink *sink, join_mode mode)
 {
     return mode == PLAIN_ROWS
-               ? WITH_DIMS(pass->job->dims, usual_stencil_loop, pass, sink, PLAIN_ROWS)
-               : WITH_DIMS(pass->job->dims, usual_stencil_loop, pass, sink, PLAIN_PAIRS);
+               ? WITH_DIMS(pass->job->dims, pick_usual_stencil, pass, sink, PLAIN_ROWS)
+               : WITH_DIMS(pass->job->dims, pick_usual_stencil, pass, sink, PLAIN_PAIRS);
 }
 
 static void run_stencil(stencil_pass pass, cb_sink *sink, join_mode mode)
 {
     const uint32_t end = pass.end;
-    bool usual = mode != GENERAL && pass.shape->vectors &&
-                 pass.shape->rows == usual_rows(mode, pass.job->dims);
+    bool usual = is_usual(pass.shape, mode, pass.job->dims);
     // An asker with too much company tends to have others like it next to it.
     for (uint32_t slowly = 2; usual && pass.at < end; slowly *= 2) {
         pass.at = run_usual_stencil(&pass, sink, mode);

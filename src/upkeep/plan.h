@@ -21,20 +21,21 @@ typedef struct sample {
     uint32_t *table, table_bits; ///< A tag and a count for each entry.
 } sample;
 
-/// Takes one row from each of equal stretches, at a place that input in any order cannot match.
+/// Steps through the rows by gaps of about a geometric distribution. Any two rows are then as
+/// likely to be taken as any others, though input in spatial order has its neighbours side by side.
 static sample take_sample(const source *from, const stock *all)
 {
-    uint32_t rows = from->roster->rows;
-    uint32_t wanted =
-        MIN((uint32_t)(2 * sqrt(from->survey.valid) * rows / from->survey.valid), rows / 2 + 1);
+    uint32_t rows = from->roster->rows, most = rows / 4 + 16, random = 0;
     sample picked = {from, all->scratch.data, 0, NULL, 1};
-    uint32_t stretch = rows / wanted, most = rows / 4 + 16, random = 0;
-    for (uint32_t at = 0; at < wanted && picked.count < most; at++) {
+    double mean_gap = MAX(sqrt(from->survey.valid) / 2, 2);
+    for (uint64_t row = 0; picked.count < most; row++) {
         random = random * 0x2C9277B5u + 0xAC564B05u;
-        uint32_t row =
-            (uint32_t)((uint64_t)at * rows / wanted + ((uint64_t)random * stretch >> 32));
-        picked.rows[picked.count] = row;
-        picked.count += !is_hole(from->items, row);
+        // The bits of a number are close to its logarithm.
+        double halvings = 1023 + 32 - (double)(int64_t)bits_of(random + 1.0) * 0x1p-52;
+        if ((row += (uint32_t)(halvings * 0.667 * (mean_gap - 0.5))) >= rows)
+            break;
+        picked.rows[picked.count] = (uint32_t)row;
+        picked.count += !is_hole(from->items, (uint32_t)row);
     }
     picked.table = picked.rows + picked.count;
     while (1u << picked.table_bits < 2 * picked.count)
@@ -100,13 +101,13 @@ static double widen_lonely_cells(const sample *picked, double cell_size)
     double roomy = size_for_cells(picked->from, 2.0 * picked->from->survey.valid);
     if (roomy <= cell_size || estimate_company(picked, roomy, false) < 4)
         return MAX(roomy, cell_size);
-    double most = 1.5 * estimate_company(picked, cell_size, false), size = 4 * cell_size;
-    most = MAX(most, 4);
-    while (4 * cell_size < roomy) {
-        *(estimate_company(picked, size, false) < most ? &cell_size : &roomy) = size;
-        size = sqrt(cell_size * roomy);
+    double most = MAX(estimate_company(picked, cell_size, false) + 3, 4);
+    int good = 0, bad = level_above(roomy / cell_size);
+    for (int doublings = 1; good + 1 < bad; doublings = (good + bad) / 2) {
+        bool lonely = estimate_company(picked, cell_size * power_of_two(doublings), false) < most;
+        *(lonely ? &good : &bad) = doublings;
     }
-    return cell_size;
+    return cell_size * power_of_two(good);
 }
 
 /// Measures sized items. Returns whether they are alike enough for a grid.
@@ -149,12 +150,12 @@ static void choose_cell_size(const sample *picked, cb_purpose purpose, bool fixe
     double size = purpose.radius + 2.0 * chosen->half_size;
     if (purpose.within && size > 0) {
         // A grid that was asked for keeps the hint, unless a lattice makes its cells share keys.
-        if (is_hashed_at(from, size) &&
-            (!fixed_structure || estimate_company(picked, size, true) > MAX_COMPANY))
+        bool sparse = is_hashed_at(from, size);
+        if (sparse && (!fixed_structure || estimate_company(picked, size, true) > MAX_COMPANY))
             size = widen_lonely_cells(picked, size);
         // Cells of twice the radius make a query read four runs and not nine, if longer ones.
         if (!fixed_structure && from->dims == 3 && size == purpose.radius &&
-            estimate_company(picked, 2 * size, false) < 14)
+            estimate_company(picked, 2 * size, false) < (sparse ? 40 : 14))
             size *= 2;
     } else {
         size = MAX(size, size_for_cells(from, from->survey.valid / wanted));
