@@ -58,6 +58,39 @@ KERNEL bool is_wanted(const filter *wanted, const columns *items, size_t slot)
            is_first_piece(items->row[slot]);
 }
 
+#ifndef SIMD_RANKS
+/// A key and an id in each lane, to be ordered by the one and then the other.
+typedef struct vrank {
+    vreal keys;
+    vuint ids;
+} vrank;
+
+KERNEL vrank r_make(vreal keys, vuint ids)
+{
+    return (vrank){keys, ids};
+}
+
+KERNEL vreal r_keys(vrank a)
+{
+    return a.keys;
+}
+
+KERNEL vuint r_ids(vrank a)
+{
+    return a.ids;
+}
+
+/// One place of a sorted insert. It keeps its entry or takes `*carried`, which starts as `added`;
+/// what it does not keep is carried to the next.
+KERNEL vrank r_sift(vrank old, vrank added, vrank *carried)
+{
+    vmask displaced = precedes(added.keys, added.ids, old.keys, old.ids);
+    vrank kept = {v_min(carried->keys, old.keys), u_select(displaced, carried->ids, old.ids)};
+    *carried = (vrank){v_max(added.keys, old.keys), u_select(displaced, old.ids, added.ids)};
+    return kept;
+}
+#endif
+
 enum { MAX_TILE_NEAREST = 64 };
 
 /// The nearest so far of each lane, in order. An unused place has the limit and the largest id.
@@ -66,38 +99,50 @@ typedef struct nearest_tile {
     vmask lanes;
     uint32_t most;
     uint32_t seen_first, seen_end; ///< Slots that were offered before the walk.
-    vreal keys[MAX_TILE_NEAREST];
-    vuint ids[MAX_TILE_NEAREST];
+    vrank ranks[MAX_TILE_NEAREST];
 } nearest_tile;
 
-/// A sorted insert in every lane, with no branch: each place keeps its entry, takes the new one,
-/// or takes that of the place before.
-KERNEL void insert_in_lanes(nearest_tile *best, vreal key, vuint id)
+KERNEL vreal last_keys(const nearest_tile *best)
 {
-    vreal arriving_key = key;
-    vuint arriving_id = id;
-    for (uint32_t place = 0, most = best->most; place < most; place++) {
-        vreal old_key = best->keys[place];
-        vuint old_id = best->ids[place];
-        vmask displaced = precedes(key, id, old_key, old_id);
-        best->keys[place] = v_min(arriving_key, old_key);
-        best->ids[place] = u_select(displaced, arriving_id, old_id);
-        arriving_key = v_max(key, old_key);
-        arriving_id = u_select(displaced, old_id, id);
+    return r_keys(best->ranks[best->most - 1]);
+}
+
+enum { OFFERED_AT_ONCE = 31, INSERTED_AT_ONCE = 2 };
+
+/// A sorted insert in every lane, with no branch, of the candidates in a bit set. Several go down
+/// the list together, so that each place is loaded and stored once for them all.
+KERNEL void insert_in_lanes(nearest_tile *best, const vreal *keys, const uint32_t *ids,
+                            uint32_t wanted)
+{
+    const uint32_t most = best->most;
+    while (wanted) {
+        vrank added[INSERTED_AT_ONCE], carried[INSERTED_AT_ONCE];
+        UNROLLED_FOR (int turn = 0; turn < INSERTED_AT_ONCE; turn++, wanted &= wanted - 1) {
+            uint32_t at = LOWEST_BIT(wanted | 1u << OFFERED_AT_ONCE);
+            added[turn] = carried[turn] = r_make(keys[at], u_set(ids[at]));
+        }
+        for (uint32_t place = 0; place < most; place++) {
+            vrank kept = best->ranks[place];
+            UNROLLED_FOR (int turn = 0; turn < INSERTED_AT_ONCE; turn++)
+                kept = r_sift(kept, added[turn], &carried[turn]);
+            best->ranks[place] = kept;
+        }
     }
 }
 
 KERNEL void offer_to_lanes(nearest_tile *best, size_t first, size_t end, bool sized, bool strict,
                            int dims)
 {
-    enum { BATCH = 24 };
+
     const columns items = *best->tile.probe.items;
     const vshape own = best->tile.shapes;
     const vuint own_ids = best->tile.ids;
+    vreal keys[OFFERED_AT_ONCE + 1];
+    keys[OFFERED_AT_ONCE] = v_set(REAL_INFINITY);
     while (first < end) {
         // Many candidates interest no lane. Sorting them out first saves a guess for each.
-        vreal keys[BATCH], last_key = best->keys[best->most - 1];
-        uint32_t wanted = 0, stop = (uint32_t)MIN(BATCH, end - first);
+        vreal last_key = last_keys(best);
+        uint32_t wanted = 0, stop = (uint32_t)MIN(OFFERED_AT_ONCE, end - first);
         for (size_t at = stop; at--;) {
             vshape other = repeat_shape(&items, first + at, sized, dims);
             vreal key = squared_distance(&other, &own, sized, sized && items.radius, dims);
@@ -107,9 +152,7 @@ KERNEL void offer_to_lanes(nearest_tile *best, size_t first, size_t end, bool si
                 2 * wanted + (m_any(v_le(key, last_key)) &&
                               (!strict || is_wanted(&best->tile.probe.filter, &items, first + at)));
         }
-        for (; wanted; wanted &= wanted - 1)
-            insert_in_lanes(best, keys[LOWEST_BIT(wanted)],
-                            u_set(items.id[first + LOWEST_BIT(wanted)]));
+        insert_in_lanes(best, keys, items.id + first, wanted);
         first += stop;
     }
 }
@@ -138,7 +181,7 @@ KERNEL void nearest_tile_run(probe *query, uint32_t first, uint32_t end, bool si
     nearest_tile *best = (nearest_tile *)query;
     tile *askers = &best->tile;
     offer_unseen(query, first, end, sized, dims);
-    vreal limit = best->keys[best->most - 1];
+    vreal limit = last_keys(best);
     if (sized && query->items->radius) {
         set_tile_reach(askers, best->lanes,
                        v_add(v_sqrt(v_max(limit, v_set(0))), askers->shapes.radius));
@@ -147,7 +190,7 @@ KERNEL void nearest_tile_run(probe *query, uint32_t first, uint32_t end, bool si
         askers->box_limit = askers->tie_limit = v_min(limit, v_set(REAL_MAX));
         query->box_limit = v_greatest(askers->box_limit);
     }
-    askers->last_id = best->ids[best->most - 1];
+    askers->last_id = r_ids(best->ranks[best->most - 1]);
 }
 
 DEFINE_VISITORS(nearest_tile_points, nearest_tile_run, false);

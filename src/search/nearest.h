@@ -16,10 +16,9 @@ KERNEL vmask begin_nearest_tile(const batch_job *job, nearest_tile *best, uint32
     best->lanes = lanes;
     best->most = job->most;
     best->seen_first = best->seen_end = 0;
-    for (uint32_t rank = 0; rank < job->most; rank++) {
-        best->keys[rank] = v_select(lanes, v_set(stepped(job->limit, 1)), v_set(-1));
-        best->ids[rank] = u_set(0);
-    }
+    vrank empty = r_make(v_select(lanes, v_set(stepped(job->limit, 1)), v_set(-1)), u_set(0));
+    for (uint32_t rank = 0; rank < job->most; rank++)
+        best->ranks[rank] = empty;
     return lanes;
 }
 
@@ -34,10 +33,11 @@ static void end_nearest_tile(const batch_job *job, nearest_tile *best, uint32_t 
     uint32_t ids[MAX_TILE_NEAREST][LANES], counts[LANES];
     vuint found = u_set(0);
     for (uint32_t rank = 0; rank < most; rank++) {
-        found = u_increment(found, v_le(best->keys[rank], v_set(job->limit)));
-        u_store(ids[rank], best->ids[rank]);
+        vreal keys = r_keys(best->ranks[rank]);
+        found = u_increment(found, v_le(keys, v_set(job->limit)));
+        u_store(ids[rank], r_ids(best->ranks[rank]));
         if (sink.distances)
-            v_store(distances[rank], v_sqrt(v_max(best->keys[rank], v_set(0))));
+            v_store(distances[rank], v_sqrt(v_max(keys, v_set(0))));
     }
     u_store(counts, found);
     for (; lanes; lanes &= lanes - 1) {
@@ -106,7 +106,7 @@ KERNEL bool widen_round_tile(const grid *cells, nearest_tile *best, int dims)
         return false;
     offer_keys(cells, query, key_of(cells, seen.first, dims), (uint32_t)block_span(&seen, 0));
     for (int ring = 0; ring < MAX_RINGS; ring++, seen = next) {
-        vreal limit = v_max(best->keys[best->most - 1], v_set(0));
+        vreal limit = v_max(last_keys(best), v_set(0));
         block needed = block_in_reach(cells, best, v_padded(v_sqrt(limit)), dims);
         bool covered = true, last = true;
         EACH_AXIS (axis, dims) {

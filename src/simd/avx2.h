@@ -119,6 +119,14 @@ KERNEL void u_store(uint32_t *to, vuint a) { _mm256_storeu_si256((void *)to, a);
 KERNEL vuint u_truncate(vreal a) { return _mm256_cvttps_epi32(a); }
 KERNEL vuint u_floor(vreal a) { return u_truncate(V(floor)(a)); }
 
+// A key above an id makes one double, which sorts as the two do. The bias keeps it from being denormal.
+#define SIMD_RANKS 1
+#define RANK_BIAS u_set(1 << 20)
+typedef struct vrank { __m256d low, high; } vrank;
+KERNEL vrank r_make(vreal keys, vuint ids) { vuint top = u_add(as_uint(keys), RANK_BIAS); return (vrank){_mm256_castsi256_pd(_mm256_unpacklo_epi32(ids, top)), _mm256_castsi256_pd(_mm256_unpackhi_epi32(ids, top))}; }
+KERNEL vreal r_keys(vrank a) { return as_real(u_sub(as_uint(_mm256_shuffle_ps(_mm256_castpd_ps(a.low), _mm256_castpd_ps(a.high), 0xDD)), RANK_BIAS)); }
+KERNEL vuint r_ids(vrank a) { return as_uint(_mm256_shuffle_ps(_mm256_castpd_ps(a.low), _mm256_castpd_ps(a.high), 0x88)); }
+KERNEL vrank r_sift(vrank old, vrank added, vrank *carried) { vrank kept = {_mm256_min_pd(carried->low, old.low), _mm256_min_pd(carried->high, old.high)}; *carried = (vrank){_mm256_max_pd(added.low, old.low), _mm256_max_pd(added.high, old.high)}; return kept; }
 
 #else
 

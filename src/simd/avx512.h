@@ -18,6 +18,14 @@ KERNEL vreal v_pick(const real *window, vuint places) { return _mm512_permutex2v
 KERNEL vuint u_pick(const uint32_t *window, vuint places) { return _mm512_permutex2var_epi32(_mm512_loadu_si512(window), places, _mm512_loadu_si512(window + LANES)); }
 KERNEL vuint u_gather(const uint32_t *table, vuint places) { return _mm512_i32gather_epi32(places, table, 4); }
 
+// A key above an id makes one 64-bit integer, which sorts as the two do.
+#define SIMD_RANKS 1
+typedef struct vrank { __m512i low, high; } vrank;
+KERNEL vrank r_make(vreal keys, vuint ids) { return (vrank){_mm512_unpacklo_epi32(ids, _mm512_castps_si512(keys)), _mm512_unpackhi_epi32(ids, _mm512_castps_si512(keys))}; }
+KERNEL vreal r_keys(vrank a) { return _mm512_shuffle_ps(_mm512_castsi512_ps(a.low), _mm512_castsi512_ps(a.high), 0xDD); }
+KERNEL vuint r_ids(vrank a) { return _mm512_castps_si512(_mm512_shuffle_ps(_mm512_castsi512_ps(a.low), _mm512_castsi512_ps(a.high), 0x88)); }
+KERNEL vrank r_sift(vrank old, vrank added, vrank *carried) { vrank kept = {_mm512_min_epi64(carried->low, old.low), _mm512_min_epi64(carried->high, old.high)}; *carried = (vrank){_mm512_max_epi64(added.low, old.low), _mm512_max_epi64(added.high, old.high)}; return kept; }
+
 KERNEL vreal v_from_int(vuint a) { return _mm512_cvtepi32_ps(a); }
 KERNEL vuint u_floor(vreal a) { return _mm512_cvt_roundps_epi32(a, _MM_FROUND_TO_NEG_INF | _MM_FROUND_NO_EXC); }
 KERNEL vuint u_truncate(vreal a) { return _mm512_cvttps_epi32(a); }

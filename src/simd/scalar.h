@@ -10,6 +10,7 @@
 //   u_gather(table, places)                          table[place], for places below 2^31
 // or SIMD_JOINS as 1, and this:
 //   u_join(a, count, b)                              the first `count` lanes of a, and then b
+// or SIMD_RANKS as 1, and the type vrank with the four r_* functions of kernels/tile.h.
 
 #define LANES 1
 

@@ -141,6 +141,17 @@ KERNEL vuint u_floor(vreal a)
 
 #endif
 
+#if REAL_BITS == 32
+// As in avx2.h.
+#define SIMD_RANKS 1
+#define RANK_BIAS u_set(1 << 20)
+typedef struct vrank { __m128d low, high; } vrank;
+KERNEL vrank r_make(vreal keys, vuint ids) { vuint top = u_add(as_uint(keys), RANK_BIAS); return (vrank){_mm_castsi128_pd(_mm_unpacklo_epi32(ids, top)), _mm_castsi128_pd(_mm_unpackhi_epi32(ids, top))}; }
+KERNEL vreal r_keys(vrank a) { return as_real(u_sub(as_uint(_mm_shuffle_ps(_mm_castpd_ps(a.low), _mm_castpd_ps(a.high), 0xDD)), RANK_BIAS)); }
+KERNEL vuint r_ids(vrank a) { return as_uint(_mm_shuffle_ps(_mm_castpd_ps(a.low), _mm_castpd_ps(a.high), 0x88)); }
+KERNEL vrank r_sift(vrank old, vrank added, vrank *carried) { vrank kept = {_mm_min_pd(carried->low, old.low), _mm_min_pd(carried->high, old.high)}; *carried = (vrank){_mm_max_pd(added.low, old.low), _mm_max_pd(added.high, old.high)}; return kept; }
+#endif
+
 KERNEL vuint u_pack(vmask m, vuint a) { return as_uint(v_pack(m, as_real(a))); }
 // clang-format on
 
