@@ -57,7 +57,8 @@ typedef enum closeby_status {
     CLOSEBY_ERROR_TOO_MANY,  ///< Past CLOSEBY_MAX_ITEMS, _PLANES or _THREADS.
     CLOSEBY_ERROR_TOO_LARGE, ///< The answer has more than `max_entries` entries.
     CLOSEBY_ERROR_MISMATCH,  ///< The shape, dimension or precision is not that of the index.
-    CLOSEBY_ERROR_THREAD     ///< A thread could not start.
+    CLOSEBY_ERROR_THREAD,    ///< A thread could not start.
+    CLOSEBY_ERROR_CONE       ///< A cone's direction is 0, or its cosine is not from -1 to 1.
 } closeby_status;
 
 /// A fixed sentence for a status. Never NULL.

@@ -39,7 +39,7 @@ static inline closeby_status cb_check_cone(const closeby_cone *cone, int dims)
     CB_TRY(cb_check_magnitude(cone->cosine, DBL_MAX));
     const double *direction = cone->direction;
     bool aimed = direction[0] != 0 || direction[1] != 0 || (dims == 3 && direction[2] != 0);
-    return aimed && fabs(cone->cosine) <= 1 ? CLOSEBY_OK : CLOSEBY_ERROR_ARGUMENT;
+    return aimed && fabs(cone->cosine) <= 1 ? CLOSEBY_OK : CLOSEBY_ERROR_CONE;
 }
 
 static inline closeby_status cb_check_ray(const closeby_ray *ray, int dims)

@@ -7,8 +7,7 @@ static closeby_status describe(cb_column *column, const float *narrow, const dou
     if (narrow && wide)
         return cb_fail(message, CLOSEBY_ERROR_ARGUMENT, "give floats or doubles, not both");
     if (wide && options->precision != CLOSEBY_DOUBLE)
-        return cb_fail(message, CLOSEBY_ERROR_MISMATCH,
-                       "doubles need an index of precision CLOSEBY_DOUBLE");
+        return cb_fail(message, CLOSEBY_ERROR_MISMATCH, "a float index takes floats, not doubles");
     ptrdiff_t packed = wide ? sizeof *wide : sizeof *narrow;
     *column = (cb_column){wide ? (const char *)wide : (const char *)narrow,
                           stride ? stride : packed, wide != NULL};

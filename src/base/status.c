@@ -37,6 +37,8 @@ const char *closeby_status_text(closeby_status status)
         return "the shape, dimension or precision is not that of the index";
     case CLOSEBY_ERROR_THREAD:
         return "a thread could not start";
+    case CLOSEBY_ERROR_CONE:
+        return "a cone needs a direction that is not 0, and a cosine from -1 to 1";
     }
     return "unknown status";
 }

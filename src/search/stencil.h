@@ -178,7 +178,7 @@ KERNEL void any_stencil_loop(const stencil_pass *pass, cb_sink *out, join_mode m
     out->used = own.sink.used;
 }
 
-enum { MAX_USUAL_ROWS = 4 };
+enum { MAX_USUAL_ROWS = 4, TESTED_AHEAD = 16 };
 
 /// What an asker hits in so many vectors of each row.
 typedef struct stencil_hits {
@@ -237,16 +237,20 @@ KERNEL uint32_t usual_stencil_loop(const stencil_pass *pass, cb_sink *out, size_
     const bool joined = SIMD_JOINS && vectors == 1;
     stencil_state own;
     begin_stencil(&own, pass, out, mode);
-    stencil_hits hits[STENCIL_BLOCK];
+    stencil_hits hits[TESTED_AHEAD];
     size_t at = own.pass.at;
-    for (; at < own.pass.end; at++) {
-        stencil_hits now;
-        if (UNLIKELY(!test_stencil(&own, at, joined ? &now : &hits[at], rows, vectors, dims) ||
-                     (joined && !store_stencil(&own, at, &now, rows, vectors, true, mode))))
+    for (; joined && at < own.pass.end; at++)
+        if (UNLIKELY(!test_stencil(&own, at, hits, rows, vectors, dims) ||
+                     !store_stencil(&own, at, hits, rows, vectors, true, mode)))
             break;
+    for (size_t tested = TESTED_AHEAD; !joined && tested == TESTED_AHEAD;) {
+        size_t count = MIN(own.pass.end - at, TESTED_AHEAD);
+        for (tested = 0; tested < count && LIKELY(test_stencil(&own, at + tested, &hits[tested],
+                                                               rows, vectors, dims));)
+            tested++;
+        for (size_t stored = 0; stored < tested; stored++, at++)
+            store_stencil(&own, at, &hits[stored], rows, vectors, false, mode);
     }
-    for (size_t tested = own.pass.at; !joined && tested < at; tested++)
-        store_stencil(&own, tested, &hits[tested], rows, vectors, false, mode);
     out->used = own.sink.used;
     return (uint32_t)at;
 }

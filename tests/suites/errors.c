@@ -12,7 +12,7 @@ static closeby_hits hits = {ids, distances, 4, 0};
 
 TEST(each_status_has_its_own_text)
 {
-    for (closeby_status a = CLOSEBY_OK; a <= CLOSEBY_ERROR_THREAD + 1; a++) {
+    for (closeby_status a = CLOSEBY_OK; a <= CLOSEBY_ERROR_CONE + 1; a++) {
         for (closeby_status b = CLOSEBY_OK; b < a; b++)
             assert_string_not_equal(closeby_status_text(a), closeby_status_text(b));
     }
@@ -323,8 +323,8 @@ TEST(bad_rays_cones_and_planes)
             assert_names_row_one(r, closeby_batch_in_cone(index, cones, 2, NULL, r->result),
                                  status);
         }
-        assert_refused(ARGUMENT, closeby_in_cone(index, &(closeby_cone){.range = 1}, NULL, &hits));
-        assert_refused(ARGUMENT,
+        assert_refused(CONE, closeby_in_cone(index, &(closeby_cone){.range = 1}, NULL, &hits));
+        assert_refused(CONE,
                        closeby_in_cone(index, &(closeby_cone){{0}, {1}, 1.5, 1}, NULL, &hits));
 
         const closeby_plane planes[CLOSEBY_MAX_PLANES + 1] = {{{1}, 0}, {{1}, NAN}};

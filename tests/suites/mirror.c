@@ -36,7 +36,7 @@ static const misfit misfits[] = {
     {"all nearest on an unused layer", ALL_NEAREST, 1, 1, .k = 2, .layers = UNUSED_LAYER},
     {"batch nearest on a far layer", BATCH_NEAREST, 1, 1, .k = 2, .layers = FAR_LAYER},
     {"batch nearest on an unused layer", BATCH_NEAREST, 1, 1, .k = 2, .layers = UNUSED_LAYER},
-    {"more neighbours than a stack has", ALL_NEAREST, 36, 1, .k = 40},
+    {"more neighbours than a stack has", ALL_NEAREST, 36, 1, .k = 40, .lean = 0.25},
     {"closest rays", CLOSEST_RAYS, 16, 0.01, .lean = 0.01},
 };
 

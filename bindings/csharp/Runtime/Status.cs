@@ -36,6 +36,8 @@ namespace Closeby
         Mismatch,
         /// <summary>A thread could not start.</summary>
         Thread,
+        /// <summary>A cone's direction is 0, or its cosine is not from -1 to 1.</summary>
+        Cone,
     }
 
     /// <summary>The library refused a call, and left the index as it was.</summary>

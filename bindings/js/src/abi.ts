@@ -204,6 +204,7 @@ export const STATUSES = [
   "too-large",
   "mismatch",
   "thread",
+  "cone",
 ] as const;
 export const STRUCTURES = ["auto", "grid", "tree", "scan", "hybrid"] as const;
 export const PRECISIONS = ["float", "double"] as const;

@@ -14,6 +14,7 @@ Status = Literal[
     "too_large",
     "mismatch",
     "thread",
+    "cone",
     "closed",
 ]
 

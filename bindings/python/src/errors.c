@@ -14,6 +14,7 @@ static const char *const status_names[] = {
     [CLOSEBY_ERROR_TOO_LARGE] = "too_large",
     [CLOSEBY_ERROR_MISMATCH] = "mismatch",
     [CLOSEBY_ERROR_THREAD] = "thread",
+    [CLOSEBY_ERROR_CONE] = "cone",
 };
 
 /// Takes over the reference to `message`, which may be NULL.
