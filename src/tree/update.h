@@ -55,9 +55,9 @@ KERNEL bool is_well_inside(const tree *nodes, uint32_t leaf, const columns *item
     return inside;
 }
 
-static void count_upwards(const tree *nodes, uint32_t at, int change)
+KERNEL void count_upwards(const tree *nodes, uint32_t at, int change, int dims)
 {
-    for (;; at = parent_edge(nodes, at)) {
+    for (;; at = rules_of(nodes)[at >> dims].parent) {
         edges_of(nodes)[at].count += (uint32_t)change;
         if (!at)
             return;
@@ -205,6 +205,28 @@ static void branch_off(tree *nodes, const columns *items, uint32_t at, int step)
     }
 }
 
+/// Whether a place lies in the cell of a leaf.
+KERNEL bool leaf_holds(const tree *nodes, uint32_t leaf, const place *item, int dims)
+{
+    const fork_rule *rule = &rules_of(nodes)[leaf >> dims];
+    return !leaf || (parting_step(&rule->sample, item, dims) <= rule->step &&
+                     child_at(item, rule->step, dims) == (leaf & ((1u << dims) - 1)));
+}
+
+/// The leaf that the centres of the nodes lead to. It is nearly always the right one.
+KERNEL uint32_t likely_leaf(const tree *nodes, const columns *items, uint32_t slot, int dims)
+{
+    real low[3], high[3];
+    EACH_AXIS (axis, dims) {
+        low[axis] = items->low[axis][slot];
+        high[axis] = items->high[axis][slot];
+    }
+    uint32_t at = 0;
+    for (uint32_t node; (node = edges_of(nodes)[at].node) != 0;)
+        at = node << dims | likely_child(nodes, low, high, node, dims);
+    return at;
+}
+
 /// The leaf for a place, made if need be.
 static uint32_t find_leaf(tree *nodes, const columns *items, const place *item)
 {
@@ -221,7 +243,7 @@ static uint32_t find_leaf(tree *nodes, const columns *items, const place *item)
 }
 
 /// Returns a free slot at the end of a leaf's items. Call tree_settle once it is filled.
-static uint32_t tree_admit(const tree *nodes, const stock *all, uint32_t leaf)
+KERNEL uint32_t tree_admit(const tree *nodes, const stock *all, uint32_t leaf)
 {
     const edge *range = &edges_of(nodes)[leaf];
     if (range->first + range->count == range->end)
@@ -229,14 +251,27 @@ static uint32_t tree_admit(const tree *nodes, const stock *all, uint32_t leaf)
     return range->first + range->count;
 }
 
-static void tree_settle(tree *nodes, const stock *all, uint32_t leaf, uint32_t row)
+/// Whether a leaf's summary already covers the item that has just joined it.
+KERNEL bool adds_nothing(const tree *nodes, const columns *items, uint32_t leaf, uint32_t slot,
+                         int dims)
 {
-    if (is_first_piece(row))
-        leaves_by_row(nodes)[row] = leaf;
-    count_upwards(nodes, leaf, 1);
+    uint32_t layers = items->layers ? items->layers[slot] : 0;
+    return !has_pieces(nodes) && is_well_inside(nodes, leaf, items, slot, dims) &&
+           !(layers & ~((uint32_t *)nodes->layers.data)[leaf]) &&
+           items->id[slot] >= ((uint32_t *)nodes->least_ids.data)[leaf];
+}
+
+KERNEL void tree_settle(tree *nodes, const stock *all, uint32_t leaf, uint32_t slot, int dims)
+{
+    const columns *items = &all->kept.items;
+    if (is_first_piece(items->row[slot]))
+        leaves_by_row(nodes)[items->row[slot]] = leaf;
+    count_upwards(nodes, leaf, 1, dims);
     if (edges_of(nodes)[leaf].count > nodes->capacity)
         split_leaf(nodes, all, leaf);
-    refit_upwards(nodes, &all->kept.items, leaf);
+    else if (adds_nothing(nodes, items, leaf, slot, dims))
+        return;
+    refit_upwards(nodes, items, leaf);
 }
 
 /// Takes the node off an edge if it is no longer needed. Returns whether it did.
@@ -263,20 +298,25 @@ static bool simplify(tree *nodes, const stock *all, uint32_t at)
     return true;
 }
 
-static void tree_evict(tree *nodes, const stock *all, uint32_t leaf, uint32_t slot)
+KERNEL void evict_from_leaf(tree *nodes, const stock *all, uint32_t leaf, uint32_t slot, int dims)
 {
+    const columns *items = &all->kept.items;
     const edge *range = &edges_of(nodes)[leaf];
-    make_hole(&all->kept.items, slot);
-    move_slot(all, slot, range->first + range->count - 1);
-    count_upwards(nodes, leaf, -1);
+    bool unnoticed =
+        !has_pieces(nodes) && !items->layers && is_well_inside(nodes, leaf, items, slot, dims);
+    uint32_t last = range->first + range->count - 1;
+    fill_from(all, slot, last);
+    make_hole(items, last);
+    count_upwards(nodes, leaf, -1, dims);
     uint32_t above = parent_edge(nodes, leaf);
-    refit_upwards(nodes, &all->kept.items, leaf && simplify(nodes, all, above) ? above : leaf);
+    bool may_merge = leaf && (!range->count || edges_of(nodes)[above].count <= nodes->capacity);
+    if (may_merge && simplify(nodes, all, above))
+        refit_upwards(nodes, items, above);
+    else if (!unnoticed)
+        refit_upwards(nodes, items, leaf);
 }
 
-/// Whether a place lies in the cell of a leaf.
-KERNEL bool leaf_holds(const tree *nodes, uint32_t leaf, const place *item, int dims)
+static void tree_evict(tree *nodes, const stock *all, uint32_t leaf, uint32_t slot)
 {
-    const fork_rule *rule = &rules_of(nodes)[leaf >> dims];
-    return !leaf || (parting_step(&rule->sample, item, dims) <= rule->step &&
-                     child_at(item, rule->step, dims) == (leaf & ((1u << dims) - 1)));
+    WITH_DIMS(nodes->now.space.dims, evict_from_leaf, nodes, all, leaf, slot);
 }

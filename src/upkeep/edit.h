@@ -60,8 +60,7 @@ KERNEL closeby_status apply_edits(const editing *job, int dims)
         return rebuild(job);
     if (!prepare_patches(job, dims))
         return cb_fail(&index->message, CLOSEBY_ERROR_MEMORY, NULL);
-    job->whole->moves_freely =
-        job->edit == CB_MOVE && job->whole->structure != CLOSEBY_TREE && holds_points(job->whole);
+    job->whole->moves_freely = job->edit == CB_MOVE && holds_points(job->whole);
     patch(job, dims);
     return CLOSEBY_OK;
 }
@@ -123,24 +122,36 @@ OUTLINE closeby_status edit_any_item(closeby_index *index, cb_edit edit, const c
                                : WITH_DIMS(index->dims, edit_item, index, CB_REMOVE, item, row);
 }
 
-KERNEL void move_point_freely(part *whole, const closeby_item *item, uint32_t row, int dims)
+/// Returns false, with nothing done, if a tree would have to change.
+KERNEL bool move_point_freely(part *whole, const closeby_item *item, uint32_t row, int dims)
 {
     columns items = as_points(items_of(whole), dims);
     uint32_t slot = slots_by_row(&whole->stock)[row];
+    if (whole->structure == CLOSEBY_TREE) {
+        real position[3];
+        columns edits = {.low = {position, position + 1, position + 2},
+                         .high = {position, position + 1, position + 2}};
+        uint32_t leaf = leaves_by_row(&whole->tree)[row];
+        write_item(&edits, 0, item, dims);
+        if (!(is_well_inside(&whole->tree, leaf, &items, slot, dims) &
+              is_well_inside(&whole->tree, leaf, &edits, 0, dims)))
+            return false;
+    }
     bounds center = write_item(&items, slot, item, dims);
-    if (whole->structure != CLOSEBY_GRID)
-        return;
-    widen_bounds(&whole->grid.centers, &center, dims);
-    if (!key_holds(&whole->grid, key_at(&whole->grid, center.low, dims), slot))
-        change_cell(whole, row);
+    if (whole->structure == CLOSEBY_GRID) {
+        widen_bounds(&whole->grid.centers, &center, dims);
+        if (!key_holds(&whole->grid, key_at(&whole->grid, center.low, dims), slot))
+            change_cell(whole, row);
+    }
+    return true;
 }
 
 static closeby_status engine_edit_one(closeby_index *index, cb_edit edit, const closeby_item *item,
                                       uint32_t row)
 {
     part *whole = index->part;
-    if (edit != CB_MOVE || !whole->moves_freely || item->shape != CLOSEBY_POINTS)
-        return edit_any_item(index, edit, item, row);
-    WITH_DIMS(index->dims, move_point_freely, whole, item, row);
-    return CLOSEBY_OK;
+    if (edit == CB_MOVE && whole->moves_freely && item->shape == CLOSEBY_POINTS &&
+        WITH_DIMS(index->dims, move_point_freely, whole, item, row))
+        return CLOSEBY_OK;
+    return edit_any_item(index, edit, item, row);
 }

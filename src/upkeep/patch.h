@@ -150,21 +150,28 @@ KERNEL uint32_t enter_cell(part *whole, uint32_t key)
     return grid_admit(cells, &whole->stock, key);
 }
 
-OUTLINE void add_to_tree(part *whole, uint32_t at, tags item)
+KERNEL void add_pieces(part *whole, uint32_t at, tags item, int dims)
 {
     stock *all = &whole->stock;
     tree *nodes = &whole->tree;
+    const columns *edits = &whole->edits.items;
     uint32_t row = item.words[ROW_WORD], piece = 0;
-    uint32_t axes =
-        has_pieces(nodes) ? cut_item(&nodes->now.space, &whole->edits.items, at).axes : 0;
+    uint32_t axes = has_pieces(nodes) ? cut_item(&nodes->now.space, edits, at).axes : 0;
     do {
-        place where =
-            place_of(&nodes->now.space, &whole->edits.items, at, piece, item.words[ID_WORD]);
-        uint32_t leaf = find_leaf(nodes, &all->kept.items, &where);
+        place where = place_of(&nodes->now.space, edits, at, piece, item.words[ID_WORD]);
+        uint32_t leaf = likely_leaf(nodes, edits, at, dims);
+        if (!leaf_holds(nodes, leaf, &where, dims))
+            leaf = find_leaf(nodes, &all->kept.items, &where);
+        uint32_t slot = tree_admit(nodes, all, leaf);
         item.words[ROW_WORD] = row | piece << ROW_BITS;
-        fill_slot(whole, tree_admit(nodes, all, leaf), at, &item);
-        tree_settle(nodes, all, leaf, item.words[ROW_WORD]);
+        fill_slot(whole, slot, at, &item);
+        tree_settle(nodes, all, leaf, slot, dims);
     } while ((piece = next_piece(piece, axes)) != 0);
+}
+
+OUTLINE void add_to_tree(part *whole, uint32_t at, tags item)
+{
+    WITH_DIMS(whole->tree.now.space.dims, add_pieces, whole, at, item);
 }
 
 KERNEL void add_item(part *whole, uint32_t at, tags item, const uint32_t *key)
