@@ -65,8 +65,10 @@ static void sort_list(ranking *best)
         keys[rank] = list->keys[list->order[rank]];
         ids[rank] = list->ids[list->order[rank]];
     }
-    memcpy(list->keys, keys, sizeof keys);
-    memcpy(list->ids, ids, sizeof ids);
+    for (uint32_t rank = 0; rank < best->count; rank++) {
+        list->keys[rank] = keys[rank];
+        list->ids[rank] = ids[rank];
+    }
     best->in_order = true;
 }
 
@@ -128,6 +130,38 @@ KERNEL void keep_first(ranking *best, uint32_t first, uint32_t end, probe_kind k
     tighten(best, kind, key, id);
 }
 
+enum { STRIPES = 16 };
+
+/// Gives a ranking with no hits yet a limit, which spares it most of its sorting. The run is dealt
+/// into stripes; the best of `most` different stripes are that many hits, and seldom far from the
+/// best.
+KERNEL void limit_by_stripes(ranking *best, uint32_t first, uint32_t end, probe_kind kind, int dims)
+{
+    probe *query = &best->probe;
+    vreal least[STRIPES / LANES], limit = v_set(REAL_INFINITY);
+    UNROLLED_FOR (int part = 0; part < STRIPES / LANES; part++)
+        least[part] = limit;
+    for (uint32_t at = first; at < end; at += STRIPES)
+        UNROLLED_FOR (uint32_t part = 0; part < STRIPES / LANES; part++) {
+            vreal keys;
+            vmask lanes = probe_hits(query, kind, MIN(at + part * LANES, end), end, &keys, dims);
+            least[part] = v_min(least[part], v_select(lanes, keys, limit));
+        }
+    real each[STRIPES];
+    UNROLLED_FOR (size_t part = 0; part < STRIPES / LANES; part++)
+        v_store(each + part * LANES, least[part]);
+    for (int part = 0; part < STRIPES / LANES; part++) {
+        vuint counts[2] = {u_set(0), u_set(0)};
+        UNROLLED_FOR (int pair = 0; pair < STRIPES; pair += 2)
+            UNROLLED_FOR (int one = 0; one < 2; one++)
+                counts[one] = u_increment(counts[one], v_le(v_set(each[pair + one]), least[part]));
+        limit = v_select(u_lt(u_add(counts[0], counts[1]), u_set(best->most)), limit,
+                         v_min(limit, least[part]));
+    }
+    if (v_least(limit) < query->limit)
+        tighten(best, kind, v_least(limit), UINT32_MAX);
+}
+
 /// Keeps the hit in the earliest slot, and ends the search.
 KERNEL void keep_any(ranking *best, uint32_t first, uint32_t end, int dims)
 {
@@ -151,6 +185,8 @@ KERNEL void rank_slots(ranking *best, uint32_t first, uint32_t end, probe_kind k
         keep_first(best, first, end, kind, dims);
         return;
     }
+    if (kind != RAY && !best->count && best->most <= 3 * STRIPES / 4 && end - first > STRIPES)
+        limit_by_stripes(best, first, MIN(end, first + 16 * STRIPES), kind, dims);
     const uint32_t *ids = query->items->id;
     for (uint32_t at = first; at < end; at += LANES) {
         vreal keys;

@@ -17,13 +17,22 @@ typedef struct window {
     vuint next, end;
 } window;
 
-/// Looks up the runs of `width` keys, in a table of starts. They must all lie in the window that
-/// begins with the run of `first_key`.
-KERNEL window open_window(const uint32_t *starts, uint32_t first_key, vuint keys, uint32_t width)
+/// table[place] in each lane, where no place is above `most`. Two picks are quicker than a gather.
+KERNEL vuint look_up(const uint32_t *table, vuint places, uint32_t most)
 {
-    vuint base = u_set(starts[first_key]);
-    return (window){starts[first_key], u_sub(u_gather(starts, keys), base),
-                    u_sub(u_gather(starts + width, keys), base)};
+    if (most >= 4 * LANES)
+        return u_gather(table, places);
+    return u_select(u_lt(places, u_set(2 * LANES)), u_pick(table, places),
+                    u_pick(table + 2 * LANES, places));
+}
+
+/// Looks up each lane's run of `width` keys, from its place in a table of starts. They must all lie
+/// in the window that begins with the first start.
+KERNEL window open_window(const uint32_t *starts, vuint places, uint32_t most, uint32_t width)
+{
+    vuint base = u_set(*starts);
+    return (window){*starts, u_sub(look_up(starts, places, most), base),
+                    u_sub(look_up(starts + width, places, most), base)};
 }
 
 KERNEL vshape pick_shapes(const columns *items, const window *runs, bool spheres, int dims)

@@ -44,16 +44,15 @@ KERNEL bool push_from_next_cells(const part *whole, push_tile *pushes, vuint key
         offsets[row] = key - first;
     }
     prefetch_ahead(cells, items_of(whole), first + offsets[rows - 1], LANES, dims);
-    // Looking up all rows first lets the slow gathers overlap.
+    // Looking up all rows first lets the loads overlap.
     window runs[9];
     uint32_t opened = 0;
     for (uint32_t row = 0; row < rows; row++) {
-        const uint32_t key = first + offsets[row], *run = cells->starts + key;
-        if (run[width] - run[0] <= 2 * LANES) {
-            runs[opened++] = open_window(cells->starts, key, u_add(keys, u_set(offsets[row])), 3);
-        } else {
+        const uint32_t *run = cells->starts + (uint32_t)(first + offsets[row]);
+        if (run[width] - run[0] <= 2 * LANES)
+            runs[opened++] = open_window(run, u_sub(keys, u_set(first)), last - first, 3);
+        else
             offer_run(&pushes->tile.probe, run[0], run[width]);
-        }
     }
     add_window_pushes(pushes, runs, opened, sized, dims);
     offer_oversize(cells, &pushes->tile.probe);
@@ -74,7 +73,9 @@ KERNEL bool push_from_grid(const part *whole, push_tile *pushes, vmask lanes, vr
     int64_t rings = rings_needed(cells, &askers->shapes, lanes, reach, dims);
     if (last >= cells->size || !keys_differ(cells, last - first + 1 + 2 * rings, 2 * rings + 1, 1))
         return false;
-    if (!(SIMD_PICKS && rings == 1 && !askers->probe.filter.strict &&
+    // In crowded cells, each lane's run is most of the window.
+    bool is_sparse = 32 * cells->company < LANES * LANES;
+    if (!(SIMD_PICKS && rings == 1 && is_sparse && !askers->probe.filter.strict &&
           push_from_next_cells(whole, pushes, u_select(lanes, keys, u_set(first)), first, last,
                                sized, dims)))
         offer_round_keys(cells, &askers->probe, first, last, (uint32_t)rings, dims);

@@ -119,6 +119,11 @@ KERNEL void u_store(uint32_t *to, vuint a) { _mm256_storeu_si256((void *)to, a);
 KERNEL vuint u_truncate(vreal a) { return _mm256_cvttps_epi32(a); }
 KERNEL vuint u_floor(vreal a) { return u_truncate(V(floor)(a)); }
 
+#define SIMD_PICKS 1
+KERNEL vreal v_pick(const real *window, vuint places) { return _mm256_blendv_ps(_mm256_permutevar8x32_ps(v_load(window), places), _mm256_permutevar8x32_ps(v_load(window + LANES), places), as_real(_mm256_slli_epi32(places, 28))); }
+KERNEL vuint u_pick(const uint32_t *window, vuint places) { return as_uint(v_pick((const void *)window, places)); }
+KERNEL vuint u_gather(const uint32_t *table, vuint places) { return _mm256_i32gather_epi32((const void *)table, places, 4); }
+
 // A key above an id makes one double, which sorts as the two do. The bias keeps it from being denormal.
 #define SIMD_RANKS 1
 #define RANK_BIAS u_set(1 << 20)

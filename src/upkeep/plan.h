@@ -154,7 +154,7 @@ static void choose_cell_size(const sample *picked, cb_purpose purpose, bool fixe
         if (sparse && (!fixed_structure || estimate_company(picked, size, true) > MAX_COMPANY))
             size = widen_lonely_cells(picked, size);
         // Cells of twice the radius make a query read four runs and not nine, if longer ones.
-        if (!fixed_structure && from->dims == 3 && size == purpose.radius &&
+        if (!fixed_structure && !purpose.crowd && from->dims == 3 && size == purpose.radius &&
             estimate_company(picked, 2 * size, false) < (sparse ? 40 : 14))
             size *= 2;
     } else {
