@@ -53,6 +53,7 @@ __asm__(UNALIGN(vmovaps, vmovups) UNALIGN(vmovapd, vmovupd) UNALIGN(vmovdqa, vmo
 #define OUTLINE static __attribute__((noinline))
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define ASSUME(condition) ((condition) ? (void)0 : __builtin_unreachable())
 #define PREFETCH(address) __builtin_prefetch(address)
 #define PREFETCH_TO_WRITE(address) __builtin_prefetch(address, 1)
 
@@ -71,6 +72,7 @@ __asm__(UNALIGN(vmovaps, vmovups) UNALIGN(vmovapd, vmovupd) UNALIGN(vmovdqa, vmo
 #define OUTLINE static __declspec(noinline)
 #define LIKELY(condition) (condition)
 #define UNLIKELY(condition) (condition)
+#define ASSUME(condition) __assume(condition)
 #define PREFETCH(address) ((void)(address))
 #define PREFETCH_TO_WRITE(address) ((void)(address))
 

@@ -87,13 +87,16 @@ KERNEL void item_cell(const grid *cells, const columns *items, uint32_t slot, in
         cell[axis] = cell_of(cells, center_of(items, slot, axis), axis);
 }
 
+OUTLINE bool is_oversize(const grid *cells, const columns *items, uint32_t slot, int dims)
+{
+    vshape shape = WITH_DIMS(dims, repeat_shape, items, slot, true);
+    return v_lane(WITH_DIMS(dims, half_sizes, &shape, items), 0) > cells->half_size;
+}
+
 KERNEL uint32_t item_key(const grid *cells, const columns *items, uint32_t slot, int dims)
 {
-    if (items->boxes || items->radius) {
-        vshape shape = repeat_shape(items, slot, true, dims);
-        if (v_lane(half_sizes(&shape, items, dims), 0) > cells->half_size)
-            return cells->size;
-    }
+    if ((items->boxes || items->radius) && is_oversize(cells, items, slot, dims))
+        return cells->size;
     int64_t cell[3];
     item_cell(cells, items, slot, cell, dims);
     return key_of(cells, cell, dims);

@@ -1,4 +1,4 @@
-// Kernels that keep every hit, in the order of the slots.
+// Kernels that keep every hit, in the order of the slots. A pair's owner is the filter's `self`.
 
 /// Appends the chosen lanes by storing whole vectors, with no branch for each hit. Without room it
 /// only counts. Returns whether it stored.
@@ -19,7 +19,6 @@ KERNEL bool append_lanes(cb_sink *sink, vmask lanes, vuint ids, vreal keys, uint
 typedef struct collector {
     probe probe;
     cb_sink sink;
-    uint32_t owner;
     uint64_t entered;   ///< `sink.used` when the present structure was entered.
     closeby_hits *hits; ///< A caller's buffers, which have no slack for whole vectors; or NULL.
 } collector;
@@ -54,7 +53,8 @@ KERNEL void collect_run(probe *query, uint32_t first, uint32_t end, probe_kind k
         vreal keys;
         vmask lanes = probe_hits(query, kind, at, end, &keys, dims);
         uint64_t used = sink.used;
-        if (!append_lanes(&sink, lanes, u_load(ids + at), keys, all->owner) && used < capacity)
+        if (!append_lanes(&sink, lanes, u_load(ids + at), keys, query->filter.self) &&
+            used < capacity)
             hand_over(all->hits, used, lanes, ids + at, keys);
     }
     all->sink.used = sink.used;
@@ -117,7 +117,7 @@ KERNEL bool append_held(cb_sink *sink, const held_ids *held, uint32_t owner)
 }
 
 // The loops below are for a query and a sink that live in the caller's registers, and whose
-// constant fields fold away. A pair's owner is the filter's `self`.
+// constant fields fold away.
 
 KERNEL void collect_vector(const probe *query, probe_kind kind, const columns *items, size_t at,
                            vmask lanes, cb_sink *sink, int dims)

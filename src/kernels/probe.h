@@ -213,9 +213,11 @@ KERNEL vmask passes_strict(const filter *wanted, const columns *items, size_t at
 {
     vuint layers = items->layers ? u_load(items->layers + at) : u_set(UINT32_MAX);
     lanes = m_and(lanes, u_overlap(layers, u_set(wanted->layers)));
-    lanes = m_and(lanes, u_overlap(layers, u_set(wanted->meets)));
-    if (items->meets && wanted->own_layers)
-        lanes = m_and(lanes, u_overlap(u_load(items->meets + at), u_set(wanted->own_layers)));
+    if (wanted->own_layers) {
+        lanes = m_and(lanes, u_overlap(layers, u_set(wanted->meets)));
+        if (items->meets)
+            lanes = m_and(lanes, u_overlap(u_load(items->meets + at), u_set(wanted->own_layers)));
+    }
     return wanted->has_other ? m_and(lanes, u_ne(u_load(items->id + at), u_set(wanted->other)))
                              : lanes;
 }

@@ -35,7 +35,12 @@ KERNEL bool collect_few_rows(const part *whole, const probe *query, probe_kind k
         range.first[axis] = cell_of(cells, low, axis);
         range.last[axis] = cell_of(cells, high, axis);
     }
-    if (!is_worth_reading(cells, &range, kind) || !is_few_rows(&range))
+    // The general way, whose block may be a cell wider, must read the same rows in the same order.
+    bool readable = kind == REGION
+                        ? is_worth_reading(cells, &range, kind)
+                        : keys_differ(cells, block_span(&range, 0) + 2, block_span(&range, 1) + 2,
+                                      block_span(&range, 2) + 2);
+    if (!readable || !is_few_rows(&range))
         return false;
     const uint32_t *starts = cells->starts;
     uint32_t width = (uint32_t)block_span(&range, 0), last_key = cells->size - width;
@@ -75,14 +80,14 @@ KERNEL bool box_in_few_rows(const part *whole, const cb_question *box, const fil
     return collect_few_rows(whole, &query, BOX, 0, sink, dims);
 }
 
-KERNEL bool region_in_few_rows(const part *whole, const probe *aimed, bool cone, cb_sink *out,
-                               int dims)
+/// For a probe that has been aimed for the general way. `cone` tells the kind of a region.
+KERNEL bool probe_in_few_rows(const part *whole, const probe *aimed, probe_kind kind, bool cone,
+                              cb_sink *out, int dims)
 {
     probe query = *aimed;
     cb_sink sink = *out;
     query.cone = cone;
-    sink.owners = NULL;
-    if (!collect_few_rows(whole, &query, REGION, 0, &sink, dims))
+    if (!collect_few_rows(whole, &query, kind, kind == POINT ? reach_of(&query) : 0, &sink, dims))
         return false;
     out->used = sink.used;
     return true;

@@ -16,16 +16,16 @@ KERNEL void group_loop(const batch_job *shared, const group *members, cb_sink *o
 {
     batch_job job = *shared;
     cb_sink sink = *out;
-    specialize(&job, &sink, mode);
     columns items = *members->candidates, askers = *items_of(job.askers);
+    specialize(&job, &items, &sink, mode);
     if (mode != GENERAL)
         items.radius = askers.radius = NULL;
     const uint32_t count = members->count;
-    const bool later_only = mode == GENERAL ? members->later_only : mode == PLAIN_PAIRS;
+    const bool later_only = mode == GENERAL ? members->later_only : mode & OWN_PAIRS;
     probe query;
     init_probe(&query, &job.wanted, NULL);
     query.limit = job.limit;
-    const bool holding = SIMD_JOINS && mode != GENERAL && members->few_hits;
+    const bool holding = SIMD_JOINS && !sink.distances && members->few_hits;
     uint32_t from = members->own_start;
     for (uint32_t slot = members->first, end = members->end; slot < end; slot++) {
         from += later_only;
@@ -45,11 +45,13 @@ KERNEL void group_loop(const batch_job *shared, const group *members, cb_sink *o
 
 OUTLINE void join_group(const batch_job *job, const group *members, cb_sink *sink)
 {
-    join_mode mode = job->spans || members->later_only ? mode_of(job, sink) : GENERAL;
+    join_mode mode = mode_of(job, members->candidates, sink, members->later_only);
     if (holds_points(job->askers) && !members->candidates->boxes && !members->candidates->radius)
         WITH_MODE(mode, job->dims, group_loop, job, members, sink, POINT);
-    else if (mode == PLAIN_PAIRS && members->candidates->boxes)
-        WITH_DIMS(job->dims, group_loop, job, members, sink, NEAR, PLAIN_PAIRS);
+    else if (mode == OWN_PAIRS && members->candidates->boxes)
+        WITH_DIMS(job->dims, group_loop, job, members, sink, NEAR, OWN_PAIRS);
+    else if (mode == (OWN_PAIRS | BY_LAYERS) && members->candidates->boxes)
+        WITH_DIMS(job->dims, group_loop, job, members, sink, NEAR, OWN_PAIRS | BY_LAYERS);
     else
         WITH_DIMS(job->dims, group_loop, job, members, sink, NEAR, GENERAL);
 }

@@ -48,35 +48,66 @@ KERNEL bool take_asker(const batch_job *job, const columns *askers, uint32_t slo
            !(job->own && wanted->has_other && wanted->self == wanted->other);
 }
 
-/// What a hot loop is compiled for. Anything else takes the general loop, which decides as it goes.
-typedef enum join_mode { PLAIN_ROWS, PLAIN_PAIRS, GENERAL } join_mode;
+/// What a hot loop is compiled for: one of the first three, with at most one of the next two.
+/// Anything else takes the general loop, which decides as it goes.
+typedef enum join_mode {
+    OWN_ROWS = 1,
+    OWN_PAIRS = 2,
+    OTHER_PAIRS = 4,
+    BY_LAYERS = 8,
+    WITH_DISTANCES = 16,
+    GENERAL = 0
+} join_mode;
 
-static join_mode mode_of(const batch_job *job, const cb_sink *sink)
+/// `later_only` tells that items look for pairs among themselves.
+static join_mode mode_of(const batch_job *job, const columns *items, const cb_sink *sink,
+                         bool later_only)
 {
-    if (job->wanted.strict || sink->distances || !job->own)
+    if (job->wanted.strict && (job->wanted.has_other || !items->layers))
         return GENERAL;
-    return job->spans ? PLAIN_ROWS : PLAIN_PAIRS;
+    return (job->spans   ? OWN_ROWS
+            : later_only ? OWN_PAIRS
+                         : OTHER_PAIRS) |
+           (job->wanted.strict ? BY_LAYERS : 0) | (sink->distances ? WITH_DISTANCES : 0);
 }
 
-/// A loop's own copies of the job and the sink, with what the mode settles made constant.
-KERNEL void specialize(batch_job *job, cb_sink *sink, join_mode mode)
+/// Makes what the mode settles constant, in a loop's own copies of these.
+KERNEL void specialize(batch_job *job, const columns *items, cb_sink *sink, join_mode mode)
 {
     job->dry_run = false;
     if (mode == GENERAL)
         return;
-    job->wanted.strict = false;
-    job->own = true;
-    sink->distances = NULL;
-    if (mode == PLAIN_ROWS)
-        sink->owners = NULL;
+    job->own = !(mode & OTHER_PAIRS);
+    job->wanted.strict = mode & BY_LAYERS;
+    job->wanted.has_other = false;
+    job->wanted.own_layers = 0;
+    if (mode & BY_LAYERS)
+        ASSUME(items->layers);
+    if (mode & WITH_DISTANCES)
+        ASSUME(sink->distances);
     else
+        sink->distances = NULL;
+    if (mode & OWN_ROWS) {
+        ASSUME(job->spans);
+        sink->owners = NULL;
+    } else {
         job->spans = NULL;
+    }
 }
 
+#define IF_MODE(mode, constant, dims, kernel, ...)                                                 \
+    (mode) == (constant) ? WITH_DIMS(dims, kernel, __VA_ARGS__, constant)
+
+/// Calls a KERNEL with the mode and `dims` as constants, after the other arguments.
 #define WITH_MODE(mode, dims, kernel, ...)                                                         \
-    ((mode) == PLAIN_ROWS    ? WITH_DIMS(dims, kernel, __VA_ARGS__, PLAIN_ROWS)                    \
-     : (mode) == PLAIN_PAIRS ? WITH_DIMS(dims, kernel, __VA_ARGS__, PLAIN_PAIRS)                   \
-                             : WITH_DIMS(dims, kernel, __VA_ARGS__, GENERAL))
+    (IF_MODE(mode, OWN_ROWS, dims, kernel, __VA_ARGS__)                                            \
+     : IF_MODE(mode, OWN_ROWS | BY_LAYERS, dims, kernel, __VA_ARGS__)                              \
+     : IF_MODE(mode, OWN_ROWS | WITH_DISTANCES, dims, kernel, __VA_ARGS__)                         \
+     : IF_MODE(mode, OWN_PAIRS, dims, kernel, __VA_ARGS__)                                         \
+     : IF_MODE(mode, OWN_PAIRS | BY_LAYERS, dims, kernel, __VA_ARGS__)                             \
+     : IF_MODE(mode, OWN_PAIRS | WITH_DISTANCES, dims, kernel, __VA_ARGS__)                        \
+     : IF_MODE(mode, OTHER_PAIRS, dims, kernel, __VA_ARGS__)                                       \
+     : WITH_DIMS(dims, kernel, __VA_ARGS__, GENERAL))
 
 /// In whole cache lines, so that workers share none.
 static uint64_t heap_size(const batch_job *job)
@@ -112,7 +143,7 @@ static void collect_for_item(const batch_job *job, const closeby_index *target, 
     collector all;
     all.sink = *sink;
     all.hits = NULL;
-    all.owner = askers->id[slot];
+
     init_probe(&all.probe, wanted, job->batch->query.trace);
     aim_at_item(&all.probe, askers, slot, true, job->dims);
     all.probe.limit = job->limit;

@@ -11,12 +11,10 @@ static bool is_lonely(const closeby_index *index, const cb_batch *batch, uint32_
         center[axis] = center_of(items_of(whole), asker, axis);
     if (center[0] == INFINITY)
         return false;
-    batch_job job = {.index = index,
-                     .limit = nearest_limit(&batch->query),
-                     .most = batch->most + 1,
-                     .dims = index->dims};
     filter wanted = filter_from(&batch->query);
-    return !ask_quickly(&job, &(cb_question){.low = center}, &wanted, &(cb_sink){0});
+    hit_list list;
+    return !WITH_DIMS(index->dims, nearest_to_point, whole, center, nearest_limit(&batch->query),
+                      &wanted, batch->most + 1, &list);
 }
 
 /// A hashed grid knows nothing of its empty space, and no grid knows where a layer lies, so a

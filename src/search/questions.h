@@ -64,12 +64,6 @@ KERNEL bool answer_quickly(const batch_job *job, const cb_question *question, co
     return true;
 }
 
-static bool ask_quickly(const batch_job *job, const cb_question *question, const filter *wanted,
-                        cb_sink *sink)
-{
-    return WITH_DIMS(job->dims, answer_quickly, job, question, wanted, sink);
-}
-
 OUTLINE void answer_shape(const batch_job *job, const cb_question *question, const filter *wanted,
                           uint32_t worker, cb_sink *sink)
 {
@@ -88,7 +82,7 @@ OUTLINE void answer_shape(const batch_job *job, const cb_question *question, con
     }
     all.sink = *sink;
     all.hits = NULL;
-    all.owner = 0;
+
     for (const closeby_index *index = job->index; index; index = index->still)
         collect_from(index, &all, kind);
     sink->used = all.sink.used;

@@ -51,36 +51,39 @@ KERNEL probe_kind enter_as(probe *query, const part *whole, probe_kind kind)
     return kind;
 }
 
-/// Gets a region ready for a part, and answers it if a few rows are enough.
-KERNEL bool settle_region(const part *whole, collector *all, int dims)
+KERNEL bool collect_from_rows(const part *whole, collector *all, probe_kind kind, int dims)
 {
     probe *query = &all->probe;
-    if (!query->cone && whole->structure == CLOSEBY_GRID && holds_points(whole))
+    if (kind == REGION && !query->cone && whole->structure == CLOSEBY_GRID)
         enclose_planes(query, &whole->grid.centers, dims);
     cb_sink sink = all->sink;
-    if (has_plain_rows(whole) && !query->trace && (!all->hits || sink.room) &&
-        (query->cone ? region_in_few_rows(whole, query, true, &sink, dims)
-                     : region_in_few_rows(whole, query, false, &sink, dims)) &&
-        (!all->hits || sink.used < sink.room)) {
-        all->sink.used = sink.used;
-        return true;
-    }
-    complete_region(query, dims);
-    return false;
+    if (query->trace || query->first_slot || (all->hits && sink.used >= sink.room))
+        return false;
+    bool answered = kind == POINT ? probe_in_few_rows(whole, query, POINT, false, &sink, dims)
+                    : kind == BOX ? probe_in_few_rows(whole, query, BOX, false, &sink, dims)
+                    : query->cone ? probe_in_few_rows(whole, query, REGION, true, &sink, dims)
+                                  : probe_in_few_rows(whole, query, REGION, false, &sink, dims);
+    if (!answered || (all->hits && sink.used >= sink.room))
+        return false;
+    all->sink.used = sink.used;
+    return true;
 }
 
-OUTLINE bool collect_region_quickly(const closeby_index *index, collector *all)
+OUTLINE bool collect_quickly(const closeby_index *index, collector *all, probe_kind kind)
 {
-    return WITH_DIMS(index->dims, settle_region, part_of(index), all);
+    return WITH_DIMS(index->dims, collect_from_rows, part_of(index), all, kind);
 }
 
 static void collect_from(const closeby_index *index, collector *all, probe_kind kind)
 {
-    kind = enter_as(&all->probe, part_of(index), kind);
-    if (kind == REGION && collect_region_quickly(index, all))
+    const part *whole = part_of(index);
+    kind = enter_as(&all->probe, whole, kind);
+    if (kind != NEAR && has_plain_rows(whole) && collect_quickly(index, all, kind))
         return;
+    if (kind == REGION)
+        WITH_DIMS(index->dims, complete_region, &all->probe);
     begin_collecting(all, kind, index->dims);
-    part_search(part_of(index), &all->probe, kind, 0);
+    part_search(whole, &all->probe, kind, 0);
 }
 
 /// Takes a hybrid's moving part first: a grid may restart, which forgets all hits so far.
@@ -117,13 +120,19 @@ KERNEL closeby_status ask(const closeby_index *index, const cb_question *questio
     collector all;
     all.sink = sink_for(hits);
     all.hits = hits;
-    all.owner = 0;
+
     init_probe(&all.probe, &wanted, trace);
     probe_kind kind = aim(&all.probe, question, query, &planes, dims);
     for (; index; index = index->still)
         collect_from(index, &all, kind);
     hits->count = (uint32_t)all.sink.used;
     return CLOSEBY_OK;
+}
+
+OUTLINE closeby_status ask_in_general(const closeby_index *index, const cb_question *question,
+                                      const closeby_query *query, closeby_hits *hits)
+{
+    return WITH_DIMS(index->dims, ask, index, question, query, hits);
 }
 
 static closeby_status engine_ask(const closeby_index *index, const cb_question *question,
@@ -138,7 +147,7 @@ static closeby_status engine_ask(const closeby_index *index, const cb_question *
             return CLOSEBY_OK;
         }
     }
-    return WITH_DIMS(index->dims, ask, index, question, query, hits);
+    return ask_in_general(index, question, query, hits);
 }
 
 KERNEL bool quick_nearest(const part *whole, const double *center, const closeby_query *query,
@@ -164,8 +173,7 @@ static closeby_status engine_nearest(const closeby_index *index, const double *c
         if (WITH_DIMS(index->dims, quick_nearest, part_of(index), center, query, &wanted, hits))
             return CLOSEBY_OK;
     }
-    return WITH_DIMS(index->dims, ask, index, &((cb_question){.kind = CB_NEAREST, .low = center}),
-                     query, hits);
+    return ask_in_general(index, &(cb_question){.kind = CB_NEAREST, .low = center}, query, hits);
 }
 
 /// For buffers that cannot take whole vectors, or that want distances.
@@ -206,6 +214,6 @@ static closeby_status engine_within(const closeby_index *index, const double *ce
         if (within_through_list(index, center, narrowed(radius), &again, hits))
             return CLOSEBY_OK;
     }
-    return engine_ask(index, &(cb_question){.kind = CB_WITHIN, .low = center, .radius = radius},
-                      query, hits);
+    return ask_in_general(index, &(cb_question){.kind = CB_WITHIN, .low = center, .radius = radius},
+                          query, hits);
 }

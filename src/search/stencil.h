@@ -131,24 +131,29 @@ KERNEL void begin_stencil(stencil_state *own, const stencil_pass *pass, const cb
     own->pass = *pass;
     own->job = *pass->job;
     own->sink = *sink;
-    specialize(&own->job, &own->sink, mode);
     own->items = *pass->items;
-    own->askers = mode == GENERAL ? *items_of(own->job.askers) : own->items;
-    own->later_only = mode == GENERAL ? pass->shape->later_only : mode == PLAIN_PAIRS;
+    specialize(&own->job, &own->items, &own->sink, mode);
+    own->askers = mode & (OWN_ROWS | OWN_PAIRS) ? own->items : *items_of(own->job.askers);
+    own->later_only = mode == GENERAL ? pass->shape->later_only : mode & OWN_PAIRS;
     init_probe(&own->query, &own->job.wanted, NULL);
     own->query.limit = own->job.limit;
 }
 
-KERNEL void aim_stencil(stencil_state *own, size_t slot, int dims)
+/// Returns false if the item asks nothing. All rows are wanted, and no hole fits a stencil.
+KERNEL bool aim_stencil(stencil_state *own, size_t slot, int dims)
 {
-    own->query.filter.self = own->askers.id[slot];
-    own->query.filter.has_self = own->job.own && !own->later_only;
+    filter *wanted = &own->query.filter;
+    bool asks = own->job.spans || !wanted->strict ||
+                take_asker(&own->job, &own->askers, (uint32_t)slot, wanted);
+    wanted->self = own->askers.id[slot];
+    wanted->has_self = own->job.own && !own->later_only;
     aim_at_item(&own->query, &own->askers, slot, false, dims);
+    return asks;
 }
 
-KERNEL void end_stencil_row(stencil_state *own, size_t slot, uint64_t start, join_mode mode)
+KERNEL void end_stencil_row(stencil_state *own, size_t slot, uint64_t start)
 {
-    if (mode == PLAIN_ROWS || own->job.spans) {
+    if (own->job.spans) {
         prefetch_span(&own->job, own->askers.row, slot);
         own->job.spans[own->askers.row[slot]] = span_since(start, &own->sink);
     }
@@ -162,10 +167,8 @@ KERNEL void any_stencil_loop(const stencil_pass *pass, cb_sink *out, join_mode m
     begin_stencil(&own, pass, out, mode);
     const size_t rows = pass->shape->rows;
     for (size_t at = own.pass.at, slot = own.pass.base + at; at < own.pass.end; at++, slot++) {
-        if (mode == GENERAL &&
-            !take_asker(&own.job, &own.askers, (uint32_t)slot, &own.query.filter))
+        if (!aim_stencil(&own, slot, dims))
             continue;
-        aim_stencil(&own, slot, dims);
         uint64_t start = own.sink.used;
         for (size_t row = 0; row < rows; row++) {
             row_run run = run_of(&own.pass, at, row, own.later_only);
@@ -173,42 +176,46 @@ KERNEL void any_stencil_loop(const stencil_pass *pass, cb_sink *out, join_mode m
                               (size_t)run.first + run.length, &own.sink, dims);
         }
 
-        end_stencil_row(&own, slot, start, mode);
+        end_stencil_row(&own, slot, start);
     }
     out->used = own.sink.used;
 }
 
-enum { MAX_USUAL_ROWS = 4, TESTED_AHEAD = 16 };
+enum { MAX_USUAL_ROWS = 4, MAX_USUAL_VECTORS = LANES <= 8 ? 2 : 1, TESTED_AHEAD = 16 };
 
 /// What an asker hits in so many vectors of each row.
 typedef struct stencil_hits {
     uint32_t firsts[MAX_USUAL_ROWS];
-    vmask lanes[MAX_USUAL_ROWS][LANES <= 8 ? 2 : 1];
+    vmask lanes[MAX_USUAL_ROWS][MAX_USUAL_VECTORS];
+    vreal keys[MAX_USUAL_ROWS][MAX_USUAL_VECTORS];
 } stencil_hits;
 
 /// Has no branch, and returns false if a row was too long.
 KERNEL bool test_stencil(stencil_state *own, size_t at, stencil_hits *hits, size_t rows,
                          uint32_t vectors, int dims)
 {
-    aim_stencil(own, own->pass.base + at, dims);
-    uint32_t longest = 0;
+    bool asks = aim_stencil(own, own->pass.base + at, dims);
+    uint32_t spare = 0;
     UNROLLED_FOR (size_t row = 0; row < rows; row++) {
         row_run run = run_of(&own->pass, at, row, own->later_only);
+        run.length *= asks;
         hits->firsts[row] = run.first;
-        longest = MAX(longest, run.length);
+        spare |= vectors * LANES - run.length;
         UNROLLED_FOR (uint32_t passed = 0; passed < vectors * LANES; passed += LANES) {
             vreal keys;
             hits->lanes[row][passed / LANES] =
                 filtered_hits(&own->query, POINT, &own->items, (size_t)run.first + passed,
                               m_first(run.length - MIN(run.length, passed)), &keys, dims);
+            if (own->sink.distances)
+                hits->keys[row][passed / LANES] = keys;
         }
     }
-    return longest <= vectors * LANES;
+    return spare <= INT32_MAX;
 }
 
 /// With `joined`, stores all hits as one vector, and returns false if they are too many.
 KERNEL bool store_stencil(stencil_state *own, size_t at, const stencil_hits *hits, size_t rows,
-                          uint32_t vectors, bool joined, join_mode mode)
+                          uint32_t vectors, bool joined)
 {
     size_t slot = own->pass.base + at;
     uint64_t start = own->sink.used;
@@ -221,11 +228,12 @@ KERNEL bool store_stencil(stencil_state *own, size_t at, const stencil_hits *hit
             if (joined)
                 hold_lanes(&held, lanes, ids, row == 0);
             else
-                append_lanes(&own->sink, lanes, u_load(ids), v_set(0), owner);
+                append_lanes(&own->sink, lanes, u_load(ids),
+                             own->sink.distances ? hits->keys[row][vector] : v_set(0), owner);
         }
     if (joined && !append_held(&own->sink, &held, owner))
         return false;
-    end_stencil_row(own, slot, start, mode);
+    end_stencil_row(own, slot, start);
     return true;
 }
 
@@ -234,22 +242,24 @@ KERNEL bool store_stencil(stencil_state *own, size_t at, const stencil_hits *hit
 KERNEL uint32_t usual_stencil_loop(const stencil_pass *pass, cb_sink *out, size_t rows,
                                    uint32_t vectors, join_mode mode, int dims)
 {
-    const bool joined = SIMD_JOINS && vectors == 1;
     stencil_state own;
     begin_stencil(&own, pass, out, mode);
+    const bool joined = SIMD_JOINS && vectors == 1 && !own.sink.distances;
     stencil_hits hits[TESTED_AHEAD];
     size_t at = own.pass.at;
-    for (; joined && at < own.pass.end; at++)
-        if (UNLIKELY(!test_stencil(&own, at, hits, rows, vectors, dims) ||
-                     !store_stencil(&own, at, hits, rows, vectors, true, mode)))
+    for (; joined && at < own.pass.end; at++) {
+        stencil_hits only;
+        if (UNLIKELY(!test_stencil(&own, at, &only, rows, vectors, dims) ||
+                     !store_stencil(&own, at, &only, rows, vectors, true)))
             break;
+    }
     for (size_t tested = TESTED_AHEAD; !joined && tested == TESTED_AHEAD;) {
         size_t count = MIN(own.pass.end - at, TESTED_AHEAD);
         for (tested = 0; tested < count && LIKELY(test_stencil(&own, at + tested, &hits[tested],
                                                                rows, vectors, dims));)
             tested++;
         for (size_t stored = 0; stored < tested; stored++, at++)
-            store_stencil(&own, at, &hits[stored], rows, vectors, false, mode);
+            store_stencil(&own, at, &hits[stored], rows, vectors, false);
     }
     out->used = own.sink.used;
     return (uint32_t)at;
@@ -265,30 +275,28 @@ KERNEL uint32_t usual_stencil_of(const stencil_pass *pass, cb_sink *sink, size_t
 {
     return LANES > 8 || pass->shape->vectors == 1
                ? usual_stencil_loop(pass, sink, rows, 1, mode, dims)
-               : usual_stencil_loop(pass, sink, rows, LANES <= 8 ? 2 : 1, mode, dims);
+               : usual_stencil_loop(pass, sink, rows, MAX_USUAL_VECTORS, mode, dims);
 }
 
 /// The usual stencils are those of cells of the radius, in 2D, and of twice the radius.
 KERNEL bool is_usual(const stencil *shape, join_mode mode, int dims)
 {
-    return mode != GENERAL && shape->vectors &&
+    return shape->vectors &&
            (dims == 3 ? shape->rows == 4
-                      : shape->rows == 2 || (shape->rows == 3 && mode == PLAIN_ROWS));
+                      : shape->rows == 2 || (shape->rows == 3 && !(mode & OWN_PAIRS)));
 }
 
 KERNEL uint32_t pick_usual_stencil(const stencil_pass *pass, cb_sink *sink, join_mode mode,
                                    int dims)
 {
-    if (dims == 2 && mode == PLAIN_ROWS && pass->shape->rows == 3)
+    if (dims == 2 && !(mode & OWN_PAIRS) && pass->shape->rows == 3)
         return usual_stencil_of(pass, sink, 3, mode, dims);
     return usual_stencil_of(pass, sink, dims == 3 ? 4 : 2, mode, dims);
 }
 
 OUTLINE uint32_t run_usual_stencil(const stencil_pass *pass, cb_sink *sink, join_mode mode)
 {
-    return mode == PLAIN_ROWS
-               ? WITH_DIMS(pass->job->dims, pick_usual_stencil, pass, sink, PLAIN_ROWS)
-               : WITH_DIMS(pass->job->dims, pick_usual_stencil, pass, sink, PLAIN_PAIRS);
+    return WITH_MODE(mode, pass->job->dims, pick_usual_stencil, pass, sink);
 }
 
 static void run_stencil(stencil_pass pass, cb_sink *sink, join_mode mode)
@@ -311,7 +319,7 @@ static void run_stencil(stencil_pass pass, cb_sink *sink, join_mode mode)
 OUTLINE void join_by_stencil(const batch_job *job, const closeby_index *target,
                              const stencil *shape, uint32_t first, uint32_t end, cb_sink *sink)
 {
-    join_mode mode = target == job->index ? mode_of(job, sink) : GENERAL;
+    join_mode mode = mode_of(job, items_of(part_of(target)), sink, shape->later_only);
     const columns *askers = items_of(job->askers);
     const grid *cells = &part_of(target)->grid;
     stencil_block placed;

@@ -94,8 +94,13 @@ static void read_rows(staging *job, uint32_t first, uint32_t end)
     const cb_input *input = job->input;
     const columns *items = &job->staged->items;
     uint32_t absent = 0;
-    for (uint32_t row = first; items->layers && row < end; row++)
-        absent += !(items->layers[row] = cb_read_word(&input->layers, row, 0));
+    if (items->layers) {
+        const cb_column given = input->layers;
+        uint32_t *layers = items->layers;
+        ASSUME(given.base);
+        UNROLLED_FOR (size_t row = first; row < end; row++)
+            absent += !(layers[row] = cb_read_word(&given, row, 0));
+    }
     if (absent)
         ATOMIC_ADD(&job->absent, absent);
     const uint32_t *layers = absent ? items->layers : NULL;

@@ -56,7 +56,7 @@ KERNEL closeby_status apply_edits(const editing *job, int dims)
     if (!link_rows(index))
         return cb_fail(&index->message, CLOSEBY_ERROR_MEMORY, NULL);
     if (job->edit == CB_MOVE && is_dearer_than_rebuild(job, 1) &&
-        is_dearer_than_rebuild(job, share_leaving(job)))
+        is_dearer_than_rebuild(job, share_leaving(job, dims)))
         return rebuild(job);
     if (!prepare_patches(job, dims))
         return cb_fail(&index->message, CLOSEBY_ERROR_MEMORY, NULL);

@@ -184,7 +184,7 @@ KERNEL void add_item(part *whole, uint32_t at, tags item, const uint32_t *key)
         fill_slot(whole, scan_admit(&whole->stock), at, &item);
 }
 
-static void remove_later_pieces(tree *nodes, stock *all, uint32_t row)
+OUTLINE void remove_later_pieces(tree *nodes, stock *all, uint32_t row)
 {
     const columns *items = &all->kept.items;
     uint32_t axes = cut_item(&nodes->now.space, items, slots_by_row(all)[row]).axes;
@@ -214,33 +214,36 @@ KERNEL void remove_item(part *whole, uint32_t row)
     all->entries--;
 }
 
+OUTLINE bool is_in_leaf(const part *whole, uint32_t leaf, uint32_t at, uint32_t id)
+{
+    const tree *nodes = &whole->tree;
+    place where = place_of(&nodes->now.space, &whole->edits.items, at, 0, id);
+    return !has_pieces(nodes) && WITH_DIMS(nodes->now.space.dims, leaf_holds, nodes, leaf, &where);
+}
+
 /// Whether a move leaves its item in the same cell.
 KERNEL bool stays_in_cell(const editing *job, uint32_t at, int dims)
 {
     const part *whole = job->whole;
-    uint32_t row = job->rows[at], slot = slots_by_row(&whole->stock)[row];
+    uint32_t row = job->rows[at];
     if (whole->structure == CLOSEBY_GRID)
-        return key_holds(&whole->grid, item_key(&whole->grid, job->edits, at, dims), slot);
+        return key_holds(&whole->grid, item_key(&whole->grid, job->edits, at, dims),
+                         slots_by_row(&whole->stock)[row]);
     if (whole->structure == CLOSEBY_SCAN)
         return true;
-    const tree *nodes = &whole->tree;
+    uint32_t leaf = leaves_by_row(&whole->tree)[row];
     // The box round a leaf's points lies within its cell.
-    if (holds_points(whole) &&
-        is_well_inside(nodes, leaves_by_row(nodes)[row], job->edits, at, dims))
-        return true;
-    place where =
-        place_of(&nodes->now.space, job->edits, at, 0, id_of_row(&job->index->roster, row));
-    return !has_pieces(nodes) && leaf_holds(nodes, leaves_by_row(nodes)[row], &where, dims);
+    return (holds_points(whole) && is_well_inside(&whole->tree, leaf, job->edits, at, dims)) ||
+           is_in_leaf(whole, leaf, at, id_of_row(&job->index->roster, row));
 }
 
 /// The share of a large batch of moves that changes cells, from a sample.
-static double share_leaving(const editing *job)
+KERNEL double share_leaving(const editing *job, int dims)
 {
     uint32_t leaving = 0;
     for (uint32_t turn = 0; turn < SMALL_BATCH; turn++) {
         uint32_t at = (uint32_t)((uint64_t)job->count * turn / SMALL_BATCH);
-        leaving +=
-            job->rows[at] != CB_NO_ROW && !WITH_DIMS(job->index->dims, stays_in_cell, job, at);
+        leaving += job->rows[at] != CB_NO_ROW && !stays_in_cell(job, at, dims);
     }
     return (double)leaving / SMALL_BATCH;
 }
