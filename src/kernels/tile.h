@@ -145,7 +145,8 @@ KERNEL void offer_to_lanes(nearest_tile *best, size_t first, size_t end, bool si
         uint32_t wanted = 0, stop = (uint32_t)MIN(OFFERED_AT_ONCE, end - first);
         for (size_t at = stop; at--;) {
             vshape other = repeat_shape(&items, first + at, sized, dims);
-            vreal key = squared_distance(&other, &own, sized, sized && items.radius, dims);
+            vreal key =
+                squared_distance(&other, &own, sized, sized && is_round(&best->tile.probe), dims);
             keys[at] = key =
                 v_select(u_eq(u_set(items.id[first + at]), own_ids), v_set(REAL_INFINITY), key);
             wanted =
@@ -182,7 +183,7 @@ KERNEL void nearest_tile_run(probe *query, uint32_t first, uint32_t end, bool si
     tile *askers = &best->tile;
     offer_unseen(query, first, end, sized, dims);
     vreal limit = last_keys(best);
-    if (sized && query->items->radius) {
+    if (sized && is_round(query)) {
         set_tile_reach(askers, best->lanes,
                        v_add(v_sqrt(v_max(limit, v_set(0))), askers->shapes.radius));
         askers->tie_limit = v_select(v_eq(limit, v_set(0)), limit, v_set(REAL_INFINITY));

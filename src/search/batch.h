@@ -99,10 +99,13 @@ static closeby_status engine_batch(const closeby_index *index, const cb_batch *b
     cb_work work = plan_work(&job);
     if (result->stored && work.expected > work.max_entries)
         return CLOSEBY_ERROR_TOO_LARGE;
-    if (job.most &&
-        !cb_reserve(&result->heap, &result->scratch, work.workers.count * heap_size(&job), 0))
+    job.spare_count = job.most                                         ? job.most
+                      : job.own && job.spans && has_still_items(index) ? STILL_HITS + 16
+                                                                       : 0;
+    if (job.spare_count &&
+        !cb_reserve(&result->heap, &result->scratch, work.workers.count * spare_size(&job), 0))
         return CLOSEBY_ERROR_MEMORY;
-    job.heaps = result->scratch.data;
+    job.spare = result->scratch.data;
     // No slot asks for the row of an absent item.
     if (job.spans && batch->askers && batch->askers->roster.items < batch->askers->roster.rows)
         memset(job.spans, 0, job.row_count * sizeof(cb_span));

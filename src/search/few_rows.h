@@ -6,15 +6,16 @@ KERNEL bool has_plain_rows(const part *whole)
     return whole->structure != CLOSEBY_TREE && holds_points(whole);
 }
 
-KERNEL bool is_plain_grid(const closeby_index *index)
+KERNEL bool is_grid_of_points(const part *whole)
 {
-    return part_of(index)->structure == CLOSEBY_GRID && holds_points(part_of(index)) &&
-           !index->still;
+    return whole->structure == CLOSEBY_GRID && holds_points(whole);
 }
 
-KERNEL bool is_plain(const closeby_index *index)
+/// Whether these ways can answer for a whole index. Only a grid's rows serve the nearest.
+KERNEL bool is_plain(const closeby_index *index, bool nearest)
 {
-    return has_plain_rows(part_of(index)) && !index->still;
+    const part *whole = part_of(index);
+    return (nearest ? is_grid_of_points(whole) : has_plain_rows(whole)) && !has_still_items(index);
 }
 
 /// Appends the hits of a probe whose limit lies within `reach`, or of a region.

@@ -131,7 +131,7 @@ OUTLINE void join_by_groups(const batch_job *job, const closeby_index *target, c
             part_search(whole, &list.probe, enter_as(&list.probe, whole, NEAR), 0);
         uint64_t before = sink->used;
         if (list.probe.done) {
-            join_one_by_one(job, target, slot, next, sink);
+            join_one_by_one(job, target, NULL, slot, next, sink);
         } else {
             pad_with_holes(&list.near, list.count);
             join_group(job, &(group){slot, next, &list.near, list.count, 0, later_only, few_hits},
@@ -142,7 +142,7 @@ OUTLINE void join_by_groups(const batch_job *job, const closeby_index *target, c
         if (whole != job->askers &&
             list.count > 4 * (sink->used - before) + 4 * (uint64_t)(next - slot) + 16) {
             uint32_t stop = MIN(next + 256, end);
-            join_one_by_one(job, target, next, stop, sink);
+            join_one_by_one(job, target, NULL, next, stop, sink);
             next = stop;
         }
     }

@@ -9,8 +9,9 @@ typedef struct batch_job {
     bool own; ///< Whether the index asks itself, and so must not find the asker.
     filter wanted;
     real radius, limit;
-    uint32_t most; ///< Hits kept by key, or 0.
-    char *heaps;   ///< Room for `most` keys and ids for each worker.
+    uint32_t most;        ///< Hits kept by key, or 0.
+    uint32_t spare_count; ///< Each worker has room for this many keys and ids in `spare`.
+    char *spare;
     int dims;
     bool dry_run; ///< Leaves the spans alone.
 } batch_job;
@@ -110,15 +111,25 @@ KERNEL void specialize(batch_job *job, const columns *items, cb_sink *sink, join
      : WITH_DIMS(dims, kernel, __VA_ARGS__, GENERAL))
 
 /// In whole cache lines, so that workers share none.
-static uint64_t heap_size(const batch_job *job)
+static uint64_t spare_size(const batch_job *job)
 {
-    return ((uint64_t)job->most * (sizeof(double) + sizeof(uint32_t)) + 127) / 128 * 128;
+    return ((uint64_t)job->spare_count * (sizeof(double) + sizeof(uint32_t)) + 127) / 128 * 128;
+}
+
+static double *spare_keys(const batch_job *job, uint32_t worker)
+{
+    return (double *)(void *)(job->spare + worker * spare_size(job));
+}
+
+static uint32_t *spare_ids(const batch_job *job, uint32_t worker)
+{
+    return (uint32_t *)(spare_keys(job, worker) + job->spare_count);
 }
 
 static void begin_heap(const batch_job *job, uint32_t worker, ranking *best)
 {
-    best->keys = (double *)(void *)(job->heaps + worker * heap_size(job));
-    best->ids = (uint32_t *)(best->keys + job->most);
+    best->keys = spare_keys(job, worker);
+    best->ids = spare_ids(job, worker);
     best->most = job->most;
     best->any_will_do =
         job->batch->first.kind == CB_RAY && job->batch->query.flags & CLOSEBY_ANY_HIT;
@@ -161,7 +172,7 @@ static void collect_for_item(const batch_job *job, const closeby_index *target, 
 static void prefetch_for_askers(const batch_job *job, const closeby_index *target, uint32_t first,
                                 uint32_t end)
 {
-    if (!target || part_of(target) == job->askers || !needs_prefetch(part_of(target)))
+    if (part_of(target) == job->askers || !needs_prefetch(part_of(target)))
         return;
     forecast coming = {.count = MIN(end - first, FORECAST_SIZE)};
     for (uint32_t at = 0; at < coming.count; at++)
@@ -170,21 +181,21 @@ static void prefetch_for_askers(const batch_job *job, const closeby_index *targe
     part_prefetch(part_of(target), &coming);
 }
 
-/// Appends the rows of askers [first, end); or for pairs, what they find in `target` alone.
-OUTLINE void join_one_by_one(const batch_job *job, const closeby_index *target, uint32_t first,
-                             uint32_t end, cb_sink *sink)
+/// Appends what askers [first, end) find in `target`, and in `also` unless that is NULL.
+OUTLINE void join_one_by_one(const batch_job *job, const closeby_index *target,
+                             const closeby_index *also, uint32_t first, uint32_t end, cb_sink *sink)
 {
     const columns *askers = items_of(job->askers);
     filter wanted = job->wanted;
     for (uint32_t slot = first; slot < end; slot++) {
         if ((slot - first) % FORECAST_SIZE == 0)
-            prefetch_for_askers(job, job->spans ? target->still : target, slot, end);
+            prefetch_for_askers(job, also ? also : target, slot, end);
         if (!take_asker(job, askers, slot, &wanted))
             continue;
         uint64_t start = sink->used;
         collect_for_item(job, target, slot, &wanted, sink);
-        if (job->spans && target->still)
-            collect_for_item(job, target->still, slot, &wanted, sink);
+        if (also)
+            collect_for_item(job, also, slot, &wanted, sink);
         end_row(job, askers->row[slot], start, sink);
     }
 }

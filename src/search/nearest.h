@@ -9,6 +9,7 @@ KERNEL vmask begin_nearest_tile(const batch_job *job, nearest_tile *best, uint32
     init_probe(query, &job->wanted, NULL);
     enter_part(query, job->askers);
     query->visit = (holds_points(job->askers) ? nearest_tile_points : nearest_tile_sized)[dims - 2];
+    query->sphere = items->radius != NULL;
     query->tie_limit = REAL_INFINITY;
     vuint row = u_sub(u_load(items->row + first), u_set(job->first_row));
     vmask lanes =
@@ -22,10 +23,24 @@ KERNEL vmask begin_nearest_tile(const batch_job *job, nearest_tile *best, uint32
     return lanes;
 }
 
-/// Appends the rows of these lanes.
+OUTLINE void offer_still_items(const batch_job *job, nearest_tile *best)
+{
+    const part *still = part_of(job->index->still);
+    probe *query = &best->tile.probe;
+    enter_part(query, still);
+    query->visit = nearest_tile_sized[job->dims - 2];
+    best->seen_first = best->seen_end = 0;
+    query->visit(query, 0, 0); // Brings the limits up to date.
+    WITH_DIMS(job->dims, bound_tile, &best->tile, best->lanes);
+    tree_search(&still->tree, still->options, query, TILE, true);
+}
+
+/// Appends the rows of these lanes, once they have seen a hybrid's still items too.
 static void end_nearest_tile(const batch_job *job, nearest_tile *best, uint32_t first,
                              uint32_t lanes, cb_sink *out)
 {
+    if (has_still_items(job->index))
+        offer_still_items(job, best);
     const uint32_t *rows = items_of(job->askers)->row;
     const uint32_t most = job->most;
     cb_sink sink = *out;
@@ -169,9 +184,7 @@ KERNEL void nearest_in_grid(const batch_job *shared, uint32_t first, uint32_t en
 {
     const batch_job job = *shared;
     const columns *items = items_of(job.askers);
-
     cb_sink sink = *out;
-
     hit_list list;
     probe query;
     init_probe(&query, &job.wanted, NULL);
@@ -180,7 +193,6 @@ KERNEL void nearest_in_grid(const batch_job *shared, uint32_t first, uint32_t en
             continue;
         aim_at_item(&query, items, slot, false, dims);
         query.limit = job.limit;
-
         if (UNLIKELY(!nearest_in_few_rows(job.askers, &query, job.most, &list, dims))) {
             out->used = sink.used;
             rank_one_by_one(shared, slot, slot + 1, worker, out);
@@ -203,16 +215,18 @@ static void nearest_of_items(void *context, uint32_t first, uint32_t end, uint32
 {
     const batch_job *job = context;
     const part *whole = job->askers;
-    bool plain = !job->batch->query.trace && !job->index->still && !is_cut_in_pieces(whole);
+    bool hybrid = has_still_items(job->index);
+    bool plain = !job->batch->query.trace && !is_cut_in_pieces(whole) &&
+                 !(hybrid && is_cut_in_pieces(part_of(job->index->still)));
     // A tile marks its empty places with the next key past the limit, which must not be a denormal.
     bool tiles = plain && LANES > 1 && job->most <= MAX_TILE_NEAREST &&
                  job->limit >= REAL_SMALLEST && job->row_count >= whole->stock.entries / 4;
     if (tiles && whole->structure != CLOSEBY_GRID)
         WITH_DIMS(job->dims, nearest_in_tiles, job, first, end, sink);
-    else if (!plain || !is_plain_grid(job->index) || job->most > MAX_LISTED)
-        rank_one_by_one(job, first, end, worker, sink);
-    else if (tiles && job->most <= MAX_LANE_NEAREST(job->dims))
+    else if (tiles && holds_points(whole) && job->most <= MAX_LANE_NEAREST(job->dims))
         WITH_DIMS(job->dims, nearest_in_rows, job, first, end, worker, sink);
-    else
+    else if (plain && is_plain(job->index, true) && job->most <= MAX_LISTED)
         WITH_DIMS(job->dims, nearest_in_grid, job, first, end, worker, sink);
+    else
+        rank_one_by_one(job, first, end, worker, sink);
 }

@@ -93,7 +93,7 @@ KERNEL void answer_rows(const batch_job *job, uint32_t first, uint32_t end, uint
 {
     const closeby_query *query = &job->batch->query;
     bool quick = job->batch->first.kind <= CB_BOX && job->most <= MAX_LISTED &&
-                 (job->most ? is_plain_grid(job->index) : is_plain(job->index)) && !query->trace;
+                 is_plain(job->index, job->most) && !query->trace;
     filter wanted = job->wanted;
     wanted.has_self = query->skip_ids != NULL;
     for (uint32_t row = first; row < end; row++) {

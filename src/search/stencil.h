@@ -343,7 +343,7 @@ OUTLINE void join_by_stencil(const batch_job *job, const closeby_index *target,
             run_stencil(pass, sink, mode);
             uint32_t misfit = pass.base + pass.end;
             if (misfits && askers->row[misfit] != HOLE)
-                join_one_by_one(job, target, misfit, misfit + 1, sink);
+                join_one_by_one(job, target, NULL, misfit, misfit + 1, sink);
         }
     }
 }

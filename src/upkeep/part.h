@@ -20,6 +20,11 @@ KERNEL const part *part_of(const closeby_index *index)
     return index->part;
 }
 
+KERNEL bool has_still_items(const closeby_index *index)
+{
+    return index->still && index->still->roster.items;
+}
+
 KERNEL const columns *items_of(const part *whole)
 {
     return &whole->stock.kept.items;
