@@ -95,15 +95,21 @@ KERNEL closeby_status check_row(const cb_input *input, uint32_t row, double radi
     return cb_check_shape(input->shape, low, high, radius, radius_limit, dims);
 }
 
-closeby_status cb_check_rows(const cb_input *input, uint32_t first, uint32_t end,
-                             double radius_limit, cb_message *message)
+KERNEL closeby_status check_rows(const cb_input *shared, uint32_t first, uint32_t end,
+                                 double radius_limit, cb_message *message, int dims)
 {
+    const cb_input input = *shared;
     for (uint32_t row = first; row < end; row++) {
-        if (!cb_is_present(input, row))
-            continue;
-        closeby_status status = WITH_DIMS(input->dims, check_row, input, row, radius_limit);
-        if (status)
+        closeby_status status =
+            cb_is_present(&input, row) ? check_row(&input, row, radius_limit, dims) : CLOSEBY_OK;
+        if (UNLIKELY(status))
             return cb_fail_at(message, status, "row", row);
     }
     return CLOSEBY_OK;
+}
+
+closeby_status cb_check_rows(const cb_input *input, uint32_t first, uint32_t end,
+                             double radius_limit, cb_message *message)
+{
+    return WITH_DIMS(input->dims, check_rows, input, first, end, radius_limit, message);
 }

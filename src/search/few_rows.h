@@ -11,11 +11,12 @@ KERNEL bool is_grid_of_points(const part *whole)
     return whole->structure == CLOSEBY_GRID && holds_points(whole);
 }
 
-/// Whether these ways can answer for a whole index. Only a grid's rows serve the nearest.
-KERNEL bool is_plain(const closeby_index *index, bool nearest)
+/// Whether these ways can answer for a whole index.
+KERNEL bool is_plain(const closeby_index *index, bool needs_grid)
 {
     const part *whole = part_of(index);
-    return (nearest ? is_grid_of_points(whole) : has_plain_rows(whole)) && !has_still_items(index);
+    return (needs_grid ? is_grid_of_points(whole) : has_plain_rows(whole)) &&
+           !has_still_items(index);
 }
 
 /// Appends the hits of a probe whose limit lies within `reach`, or of a region.

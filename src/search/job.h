@@ -54,7 +54,7 @@ KERNEL bool take_asker(const batch_job *job, const columns *askers, uint32_t slo
 typedef enum join_mode {
     OWN_ROWS = 1,
     OWN_PAIRS = 2,
-    OTHER_PAIRS = 4,
+    OTHERS = 4, ///< Rows or pairs of askers that are not among the items.
     BY_LAYERS = 8,
     WITH_DISTANCES = 16,
     GENERAL = 0
@@ -64,11 +64,12 @@ typedef enum join_mode {
 static join_mode mode_of(const batch_job *job, const columns *items, const cb_sink *sink,
                          bool later_only)
 {
-    if (job->wanted.strict && (job->wanted.has_other || !items->layers))
+    if ((job->wanted.strict && (job->wanted.has_other || !items->layers)) ||
+        (job->own && !job->askers))
         return GENERAL;
-    return (job->spans   ? OWN_ROWS
-            : later_only ? OWN_PAIRS
-                         : OTHER_PAIRS) |
+    return (job->spans && job->askers ? OWN_ROWS
+            : later_only              ? OWN_PAIRS
+                                      : OTHERS) |
            (job->wanted.strict ? BY_LAYERS : 0) | (sink->distances ? WITH_DISTANCES : 0);
 }
 
@@ -78,7 +79,7 @@ KERNEL void specialize(batch_job *job, const columns *items, cb_sink *sink, join
     job->dry_run = false;
     if (mode == GENERAL)
         return;
-    job->own = !(mode & OTHER_PAIRS);
+    job->own = !(mode & OTHERS);
     job->wanted.strict = mode & BY_LAYERS;
     job->wanted.has_other = false;
     job->wanted.own_layers = 0;
@@ -91,7 +92,7 @@ KERNEL void specialize(batch_job *job, const columns *items, cb_sink *sink, join
     if (mode & OWN_ROWS) {
         ASSUME(job->spans);
         sink->owners = NULL;
-    } else {
+    } else if (mode & OWN_PAIRS) {
         job->spans = NULL;
     }
 }
@@ -107,7 +108,7 @@ KERNEL void specialize(batch_job *job, const columns *items, cb_sink *sink, join
      : IF_MODE(mode, OWN_PAIRS, dims, kernel, __VA_ARGS__)                                         \
      : IF_MODE(mode, OWN_PAIRS | BY_LAYERS, dims, kernel, __VA_ARGS__)                             \
      : IF_MODE(mode, OWN_PAIRS | WITH_DISTANCES, dims, kernel, __VA_ARGS__)                        \
-     : IF_MODE(mode, OTHER_PAIRS, dims, kernel, __VA_ARGS__)                                       \
+     : IF_MODE(mode, OTHERS, dims, kernel, __VA_ARGS__)                                            \
      : WITH_DIMS(dims, kernel, __VA_ARGS__, GENERAL))
 
 /// In whole cache lines, so that workers share none.

@@ -109,12 +109,59 @@ KERNEL void answer_rows(const batch_job *job, uint32_t first, uint32_t end, uint
     }
 }
 
+static void answer_one_by_one(const batch_job *job, uint32_t first, uint32_t end, uint32_t worker,
+                              cb_sink *sink)
+{
+    WITH_DIMS(job->dims, answer_rows, job, first, end, worker, sink);
+}
+
+/// Spheres of one radius read the same stencil of a grid as its items would.
+OUTLINE bool answer_by_stencil(const batch_job *shared, uint32_t first, uint32_t end, cb_sink *sink)
+{
+    const cb_batch *batch = shared->batch;
+    const part *whole = part_of(shared->index);
+    batch_job job = *shared;
+    job.radius = narrowed(cb_read_real(&batch->shapes.radius, first));
+    job.limit = squared_limit(job.radius);
+    job.own = batch->query.skip_ids != NULL;
+    stencil shape;
+    if (!make_stencil(&job, &whole->grid, false, &shape))
+        return false;
+    real centers[3][STENCIL_BLOCK] = {{0}};
+    uint32_t rows[2 * STENCIL_BLOCK] = {0}, skipped[STENCIL_BLOCK] = {0};
+    const columns askers = {{centers[0], centers[1], centers[2]}, .row = rows, .id = skipped};
+    stencil_block placed;
+    stencil_pass pass = begin_pass(&job, whole, &shape, &askers, &placed);
+    for (; first < end; first += STENCIL_BLOCK) {
+        uint32_t count = MIN(end - first, STENCIL_BLOCK);
+        for (int axis = 0; axis < job.dims; axis++) {
+            cb_column column = batch->shapes.low[axis];
+            column.base += (ptrdiff_t)first * column.stride;
+            read_column(centers[axis], &column, NULL, 0, count);
+        }
+        for (uint32_t at = 0; at < STENCIL_BLOCK; at++)
+            rows[at] = first - job.first_row + at;
+        if (job.own)
+            memcpy(skipped, batch->query.skip_ids + first, count * sizeof *skipped);
+        place_block(&pass, &whole->grid, count, &placed);
+        if (needs_prefetch(whole))
+            WITH_DIMS(job.dims, prefetch_block, &pass, count);
+        for (uint32_t at = 0; (at = run_to_misfit(pass, at, count, sink)) < count; at++)
+            answer_one_by_one(shared, first + at, first + at + 1, 0, sink);
+    }
+    return true;
+}
+
 static void answer_shapes(void *context, uint32_t first, uint32_t end, uint32_t worker,
                           cb_sink *sink)
 {
     const batch_job *job = context;
+    const cb_batch *batch = job->batch;
     uint64_t start = sink->used;
-    WITH_DIMS(job->dims, answer_rows, job, first, end, worker, sink);
+    bool alike = batch->first.kind == CB_WITHIN && !batch->shapes.radius.stride &&
+                 !batch->query.trace && is_plain(job->index, true);
+    if (!alike || !answer_by_stencil(job, first, end, sink))
+        answer_one_by_one(job, first, end, worker, sink);
     if (!job->most)
         take_roots(sink, start);
 }

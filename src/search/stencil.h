@@ -93,7 +93,7 @@ typedef struct stencil_pass {
     const batch_job *job;
     const stencil *shape;
     const stencil_block *placed;
-    const columns *items;
+    const columns *askers, *items;
     const uint32_t *starts;
     uint32_t width;
     uint32_t base, at, end;
@@ -133,7 +133,7 @@ KERNEL void begin_stencil(stencil_state *own, const stencil_pass *pass, const cb
     own->sink = *sink;
     own->items = *pass->items;
     specialize(&own->job, &own->items, &own->sink, mode);
-    own->askers = mode & (OWN_ROWS | OWN_PAIRS) ? own->items : *items_of(own->job.askers);
+    own->askers = mode & (OWN_ROWS | OWN_PAIRS) ? own->items : *pass->askers;
     own->later_only = mode == GENERAL ? pass->shape->later_only : mode & OWN_PAIRS;
     init_probe(&own->query, &own->job.wanted, NULL);
     own->query.limit = own->job.limit;
@@ -316,34 +316,64 @@ static void run_stencil(stencil_pass pass, cb_sink *sink, join_mode mode)
         run_any_stencil(&pass, sink, mode);
 }
 
+KERNEL stencil_pass begin_pass(const batch_job *job, const part *target, const stencil *shape,
+                               const columns *askers, const stencil_block *placed)
+{
+    return (stencil_pass){
+        job, shape, placed, askers, items_of(target), target->grid.starts, shape->spans[0]};
+}
+
+static void place_block(const stencil_pass *pass, const grid *cells, uint32_t count,
+                        stencil_block *placed)
+{
+    WITH_DIMS(pass->job->dims, place_stencils, cells, pass->shape, pass->askers,
+              padded(pass->job->radius), pass->base, count, placed);
+}
+
+/// Answers the askers of a block from `at` on. Returns the first that does not fit, or `count`.
+static uint32_t run_to_misfit(stencil_pass pass, uint32_t at, uint32_t count, cb_sink *sink)
+{
+    uint64_t misfits = at < count ? pass.placed->misfits >> at : 0;
+    pass.at = at;
+    pass.end = misfits ? at + (uint32_t)HIGHEST_BIT(misfits & (0 - misfits)) : count;
+    run_stencil(pass, sink, mode_of(pass.job, pass.items, sink, pass.shape->later_only));
+    return pass.end;
+}
+
+/// For askers that lie all over a large grid: fetches the starts of their rows, and then the items.
+KERNEL void prefetch_block(const stencil_pass *pass, uint32_t count, int dims)
+{
+    const columns items = *pass->items;
+    for (int round = 0; round < 2; round++)
+        for (uint32_t row = 0; row < pass->shape->rows; row++)
+            for (uint32_t at = 0; at < count; at++) {
+                if (pass->placed->misfits >> at & 1)
+                    continue;
+                const uint32_t *start = pass->starts + pass->placed->keys[row][at];
+                if (!round) {
+                    PREFETCH(start);
+                    continue;
+                }
+                EACH_AXIS (axis, dims)
+                    PREFETCH(items.low[axis] + *start);
+                PREFETCH(items.id + *start);
+            }
+}
+
 OUTLINE void join_by_stencil(const batch_job *job, const closeby_index *target,
                              const stencil *shape, uint32_t first, uint32_t end, cb_sink *sink)
 {
-    join_mode mode = mode_of(job, items_of(part_of(target)), sink, shape->later_only);
-    const columns *askers = items_of(job->askers);
-    const grid *cells = &part_of(target)->grid;
+    const part *whole = part_of(target);
     stencil_block placed;
-    stencil_pass pass = {.job = job,
-                         .shape = shape,
-                         .placed = &placed,
-                         .items = items_of(part_of(target)),
-                         .starts = cells->starts,
-                         .width = shape->spans[0],
-                         .base = first};
-    for (; pass.base < end; pass.base += STENCIL_BLOCK) {
+    stencil_pass pass = begin_pass(job, whole, shape, items_of(job->askers), &placed);
+    for (pass.base = first; pass.base < end; pass.base += STENCIL_BLOCK) {
         uint32_t count = MIN(end - pass.base, STENCIL_BLOCK);
-        WITH_DIMS(job->dims, place_stencils, cells, shape, askers, padded(job->radius), pass.base,
-                  count, &placed);
-        if (!(placed.misfits & 1) && needs_prefetch(part_of(target)))
-            prefetch_ahead(cells, pass.items, placed.keys[shape->rows - 1][0], STENCIL_BLOCK,
+        place_block(&pass, &whole->grid, count, &placed);
+        if (!(placed.misfits & 1) && needs_prefetch(whole))
+            prefetch_ahead(&whole->grid, pass.items, placed.keys[shape->rows - 1][0], STENCIL_BLOCK,
                            job->dims);
-        for (pass.at = 0; pass.at < count; pass.at = pass.end + 1) {
-            uint64_t misfits = placed.misfits >> pass.at;
-            pass.end = misfits ? pass.at + (uint32_t)HIGHEST_BIT(misfits & (0 - misfits)) : count;
-            run_stencil(pass, sink, mode);
-            uint32_t misfit = pass.base + pass.end;
-            if (misfits && askers->row[misfit] != HOLE)
-                join_one_by_one(job, target, NULL, misfit, misfit + 1, sink);
-        }
+        for (uint32_t at = 0; (at = run_to_misfit(pass, at, count, sink)) < count; at++)
+            if (pass.askers->row[pass.base + at] != HOLE)
+                join_one_by_one(job, target, NULL, pass.base + at, pass.base + at + 1, sink);
     }
 }
