@@ -2,6 +2,8 @@
 // been included before it. Everything in it is static, except the table named ENGINE. Each file may
 // use only those above it.
 
+#include "simd/optional.h"
+
 #include "store/columns.h"
 #include "store/shapes.h"
 #include "store/stage.h"
@@ -42,6 +44,7 @@
 #include "upkeep/part.h"
 #include "upkeep/plan.h"
 #include "upkeep/build.h"
+#include "upkeep/prepare.h"
 #include "upkeep/patch.h"
 #include "upkeep/edit.h"
 
@@ -49,6 +52,7 @@
 #include "search/single.h"
 #include "search/job.h"
 #include "search/stencil.h"
+#include "search/stencil_pass.h"
 #include "search/groups.h"
 #include "search/join.h"
 #include "search/nearest.h"

@@ -82,11 +82,6 @@ KERNEL void begin_collecting(collector *all, probe_kind kind, int dims)
     all->entered = all->sink.used;
 }
 
-#ifndef SIMD_JOINS
-#define SIMD_JOINS 0
-#define u_join(a, count, b) (b)
-#endif
-
 /// One asker's ids, held in a register. Wide stores that overlap are the slowest part of a frame,
 /// so where an asker has few hits, they are stored together.
 typedef struct held_ids {

@@ -153,12 +153,6 @@ KERNEL vshape probe_shape(const probe *query, bool sized, int dims)
     return shape;
 }
 
-/// Whether (key, id) comes before (other_key, other_id).
-KERNEL vmask precedes(vreal key, vuint id, vreal other_key, vuint other_id)
-{
-    return m_or(v_lt(key, other_key), m_and(v_eq(key, other_key), u_lt(id, other_id)));
-}
-
 /// Clears what every kind of probe reads. Its shape and limit are still to come.
 KERNEL void init_probe(probe *query, const filter *wanted, closeby_trace *trace)
 {

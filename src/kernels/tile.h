@@ -58,39 +58,6 @@ KERNEL bool is_wanted(const filter *wanted, const columns *items, size_t slot)
            is_first_piece(items->row[slot]);
 }
 
-#ifndef SIMD_RANKS
-/// A key and an id in each lane, to be ordered by the one and then the other.
-typedef struct vrank {
-    vreal keys;
-    vuint ids;
-} vrank;
-
-KERNEL vrank r_make(vreal keys, vuint ids)
-{
-    return (vrank){keys, ids};
-}
-
-KERNEL vreal r_keys(vrank a)
-{
-    return a.keys;
-}
-
-KERNEL vuint r_ids(vrank a)
-{
-    return a.ids;
-}
-
-/// One place of a sorted insert. It keeps its entry or takes `*carried`, which starts as `added`;
-/// what it does not keep is carried to the next.
-KERNEL vrank r_sift(vrank old, vrank added, vrank *carried)
-{
-    vmask displaced = precedes(added.keys, added.ids, old.keys, old.ids);
-    vrank kept = {v_min(carried->keys, old.keys), u_select(displaced, carried->ids, old.ids)};
-    *carried = (vrank){v_max(added.keys, old.keys), u_select(displaced, old.ids, added.ids)};
-    return kept;
-}
-#endif
-
 enum { MAX_TILE_NEAREST = 64 };
 
 /// The nearest so far of each lane, in order. An unused place has the limit and the largest id.

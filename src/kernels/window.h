@@ -2,15 +2,6 @@
 // one row of cells lie within two vectors of slots, a window, from which each lane picks its own
 // next candidate: a few steps then serve all lanes.
 
-#ifndef SIMD_PICKS
-/// Without instructions for it, picking would be slower than what it replaces, and is never
-/// reached.
-#define SIMD_PICKS 0
-#define v_pick(window, places) ((void)(places), v_load(window))
-#define u_pick(window, places) ((void)(places), u_load(window))
-#define u_gather(table, places) ((void)(places), u_load(table))
-#endif
-
 /// Each lane's run, counted from slot `base`.
 typedef struct window {
     size_t base;

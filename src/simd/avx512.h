@@ -26,6 +26,7 @@ KERNEL vreal r_keys(vrank a) { return _mm512_shuffle_ps(_mm512_castsi512_ps(a.lo
 KERNEL vuint r_ids(vrank a) { return _mm512_castps_si512(_mm512_shuffle_ps(_mm512_castsi512_ps(a.low), _mm512_castsi512_ps(a.high), 0x88)); }
 KERNEL vrank r_sift(vrank old, vrank added, vrank *carried) { vrank kept = {_mm512_min_epi64(carried->low, old.low), _mm512_min_epi64(carried->high, old.high)}; *carried = (vrank){_mm512_max_epi64(added.low, old.low), _mm512_max_epi64(added.high, old.high)}; return kept; }
 
+KERNEL vreal v_load_few(const real *from, uint32_t count) { return count == 4 ? _mm512_zextps128_ps512(_mm_loadu_ps(from)) : _mm512_zextps256_ps512(_mm256_loadu_ps(from)); }
 KERNEL vreal v_from_int(vuint a) { return _mm512_cvtepi32_ps(a); }
 KERNEL vuint u_floor(vreal a) { return _mm512_cvt_roundps_epi32(a, _MM_FROUND_TO_NEG_INF | _MM_FROUND_NO_EXC); }
 KERNEL vuint u_truncate(vreal a) { return _mm512_cvttps_epi32(a); }
@@ -41,6 +42,7 @@ typedef __m512d vreal;
 typedef __m256i vuint;
 typedef __mmask8 vmask;
 
+KERNEL vreal v_load_few(const real *from, uint32_t count) { return count == 4 ? _mm512_zextpd256_pd512(_mm256_loadu_pd(from)) : _mm512_loadu_pd(from); }
 KERNEL vreal v_from_int(vuint a) { return _mm512_cvtepi32_pd(a); }
 KERNEL vuint u_floor(vreal a) { return _mm512_cvtepi64_epi32(_mm512_cvt_roundpd_epi64(a, _MM_FROUND_TO_NEG_INF | _MM_FROUND_NO_EXC)); }
 KERNEL vuint u_truncate(vreal a) { return _mm512_cvttpd_epi32(a); }
@@ -82,6 +84,7 @@ KERNEL vmask u_ne(vuint a, vuint b) { return UINT_OP(cmpneq_epi32_mask)(a, b); }
 KERNEL vmask u_overlap(vuint a, vuint b) { return UINT_OP(test_epi32_mask)(a, b); }
 KERNEL vuint u_select(vmask m, vuint yes, vuint no) { return UINT_OP(mask_blend_epi32)(m, no, yes); }
 KERNEL vuint u_pack(vmask m, vuint a) { return UINT_OP(mask_compress_epi32)(a, m, a); }
+#define SIMD_LOADS_FEW 1
 #define SIMD_JOINS 1
 KERNEL vuint u_join(vuint a, uint32_t count, vuint b) { return UINT_OP(mask_expand_epi32)(a, (vmask)(UINT32_MAX << (count & 31)), b); }
 KERNEL vuint u_last(vuint a) { return UINT_OP(permutexvar_epi32)(u_set(LANES - 1), a); }

@@ -5,12 +5,7 @@
 // Loads and stores need no alignment. Comparisons with NaN are false; v_min and v_max may return
 // anything for NaN, and either zero for zeros of both signs.
 
-// A back end that has quick ways to do them may also define SIMD_PICKS as 1, and these:
-//   v_pick(window, places), u_pick(window, places)   window[place % (2 * LANES)] in each lane
-//   u_gather(table, places)                          table[place], for places below 2^31
-// or SIMD_JOINS as 1, and this:
-//   u_join(a, count, b)                              the first `count` lanes of a, and then b
-// or SIMD_RANKS as 1, and the type vrank with the four r_* functions of kernels/tile.h.
+// A back end that has quick ways to do them may define more. simd/optional.h specifies those.
 
 #define LANES 1
 

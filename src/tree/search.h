@@ -126,15 +126,27 @@ KERNEL uint32_t enter_edge(const tree *nodes, const closeby_options *options, pr
     return 0;
 }
 
+/// Where a box lies, in the terms of the nodes' centres.
+typedef struct course {
+    real_bits keys[3];
+} course;
+
+KERNEL course course_of(const real *low, const real *high, int dims)
+{
+    course way = {{0}};
+    EACH_AXIS (axis, dims)
+        way.keys[axis] = sort_key(low[axis] + high[axis]);
+    return way;
+}
+
 /// The child in whose cell the probe probably starts. This is far quicker than testing all
 /// children, so the CPU can run on down the tree while those tests finish.
-KERNEL uint32_t likely_child(const tree *nodes, const real *low, const real *high, uint32_t node,
-                             int dims)
+KERNEL uint32_t likely_child(const tree *nodes, const course *way, uint32_t node, int dims)
 {
-    const real *center = (const real *)nodes->centers.data + (size_t)node * dims;
+    const real_bits *center = (const real_bits *)nodes->centers.data + (size_t)node * dims;
     uint32_t child = 0;
     EACH_AXIS (axis, dims)
-        child |= (uint32_t)(low[axis] + high[axis] >= center[axis]) << axis;
+        child = 2 * child + (way->keys[dims - 1 - axis] >= center[dims - 1 - axis]);
     return child;
 }
 
@@ -169,8 +181,8 @@ KERNEL void walk_tree(const tree *nodes, const closeby_options *options, probe *
         uint32_t first_edge, waiting;
     } stack[MAX_TREE_HEIGHT];
     real all_keys[MAX_TREE_HEIGHT * 8 + LANES];
-
     memset(all_keys, 0, by_key ? 8 * sizeof *all_keys : 0);
+    const course way = course_of(query->low, query->high, dims);
     size_t height = 0;
     uint32_t first_edge = 0, waiting = 0, node = enter_edge(nodes, options, query, kind, 0, dims);
     for (bool descending = true;; descending = false) {
@@ -184,12 +196,10 @@ KERNEL void walk_tree(const tree *nodes, const closeby_options *options, probe *
             prefetch_edges(nodes, node, dims);
             waiting = open_node(nodes, query, kind, node,
                                 by_key ? all_keys + (height << dims) : NULL, dims);
-            uint32_t child =
-                descending ? likely_child(nodes, query->low, query->high, node, dims) : 0;
+            uint32_t child = descending ? likely_child(nodes, &way, node, dims) : 0;
             if (!descending || UNLIKELY(!(waiting >> child & 1)))
                 break;
             waiting &= ~(1u << child);
-
             node = enter_edge(nodes, options, query, kind, first_edge + child, dims);
         }
         if (query->done)
@@ -210,7 +220,6 @@ KERNEL void walk_tree(const tree *nodes, const closeby_options *options, probe *
         bool outranked =
             by_key && UNLIKELY(keys[child] >= query->tie_limit) &&
             ((const uint32_t *)nodes->least_ids.data)[first_edge + child] > query->last_id;
-
         node = outranked ? 0 : enter_edge(nodes, options, query, kind, first_edge + child, dims);
     }
 }
@@ -226,9 +235,9 @@ KERNEL void tree_prefetch(const tree *nodes, const columns *items, const forecas
         for (uint32_t query = 0; query < coming->count; query++) {
             if (!reached[query])
                 continue;
-            const real *at = coming->positions[query];
+            course way = course_of(coming->positions[query], coming->positions[query], dims);
             const edge *below = &edges_of(
-                nodes)[reached[query] << dims | likely_child(nodes, at, at, reached[query], dims)];
+                nodes)[reached[query] << dims | likely_child(nodes, &way, reached[query], dims)];
             going |= reached[query] = below->node;
             if (!below->node) {
                 prefetch_leaf(items, below, dims);

@@ -28,7 +28,8 @@ typedef struct tree {
     uint32_t capacity;
     uint32_t free_node;
     cb_buffer boxes;   ///< For each node and axis, its edges' low sides and then their high sides.
-    cb_buffer centers; ///< For each node and axis, twice the coordinate at which it splits.
+    cb_buffer centers; ///< For each node and axis, the sort_key of twice the coordinate at which it
+                       ///< splits.
     cb_buffer layers;  ///< The union below each edge.
     cb_buffer least_ids; ///< No id below an edge is smaller.
     cb_buffer leaf_of_row;
@@ -65,23 +66,34 @@ KERNEL real *side_of(const tree *nodes, uint32_t at, int axis, int dims)
            (at & ((1u << dims) - 1));
 }
 
+/// An integer that sorts as the value does, and is quicker to branch on.
+KERNEL real_bits sort_key(real value)
+{
+    const real_bits sign = (real_bits)1 << (REAL_BITS - 1);
+    real_bits bits;
+    value += 0;
+    memcpy(&bits, &value, sizeof bits);
+    return bits ^ (sign | (0 - (bits >> (REAL_BITS - 1))));
+}
+
 /// Notes where a node splits. Only the order of a walk depends on it.
 static void note_center(const tree *nodes, uint32_t node)
 {
     const frame *space = &nodes->now.space;
     const fork_rule *rule = &rules_of(nodes)[node];
-    real *center = (real *)nodes->centers.data + (size_t)node * space->dims;
+    real_bits *center = (real_bits *)nodes->centers.data + (size_t)node * space->dims;
     for (int axis = 0; axis < space->dims; axis++) {
         if (is_id_step(rule->step) || rule->step & 1) {
             // Towards the first ids, or the items that go on.
-            center[axis] = is_id_step(rule->step) || axis ? REAL_INFINITY : -REAL_INFINITY;
+            center[axis] =
+                sort_key(is_id_step(rule->step) || axis ? REAL_INFINITY : -REAL_INFINITY);
             continue;
         }
         int level = level_of_step(rule->step);
         double at = level == TOP_LEVEL
                         ? 0
                         : corner_at(rule->sample.at[axis], level) + power_of_two(level - 1);
-        center[axis] = narrowed(2 * unframed(space, at, axis));
+        center[axis] = sort_key(narrowed(2 * unframed(space, at, axis)));
     }
 }
 
@@ -89,8 +101,8 @@ KERNEL vshape load_edge_boxes(const tree *nodes, uint32_t at, int dims)
 {
     vshape boxes = repeat_bounds(NO_BOUNDS.low, NO_BOUNDS.high, 0);
     EACH_AXIS (axis, dims) {
-        boxes.low[axis] = v_load(side_of(nodes, at, axis, dims));
-        boxes.high[axis] = v_load(side_of(nodes, at, axis, dims) + (1 << dims));
+        boxes.low[axis] = v_load_few(side_of(nodes, at, axis, dims), 1u << dims);
+        boxes.high[axis] = v_load_few(side_of(nodes, at, axis, dims) + (1 << dims), 1u << dims);
     }
     return boxes;
 }

@@ -221,9 +221,10 @@ KERNEL uint32_t likely_leaf(const tree *nodes, const columns *items, uint32_t sl
         low[axis] = items->low[axis][slot];
         high[axis] = items->high[axis][slot];
     }
+    const course way = course_of(low, high, dims);
     uint32_t at = 0;
     for (uint32_t node; (node = edges_of(nodes)[at].node) != 0;)
-        at = node << dims | likely_child(nodes, low, high, node, dims);
+        at = node << dims | likely_child(nodes, &way, node, dims);
     return at;
 }
 

@@ -1,119 +1,5 @@
 // Applying a batch of changes item by item, in memory that has been reserved first.
 
-/// Up to this many changes are always patched in.
-enum { SMALL_BATCH = 16 };
-
-typedef struct editing {
-    closeby_index *index;
-    part *whole;
-    cb_edit edit;
-    uint32_t count;
-    const uint32_t *rows;
-    const columns *edits; ///< The new values, by position in the batch.
-    bounds centers;       ///< Of those.
-    // What an insertion comes with.
-    uint32_t shape;
-    bool layers, meets;
-} editing;
-
-/// What the kept columns must be afterwards.
-KERNEL layout layout_after(const editing *job)
-{
-    layout form = job->whole->stock.kept.layout;
-    if (job->edit == CB_INSERT) {
-        form.shape = job->shape;
-        form.has[ID_WORD] = true;
-        form.has[LAYERS_WORD] |= job->layers;
-        form.has[MEETS_WORD] |= job->meets;
-    }
-    return form;
-}
-
-OUTLINE void link_all(part *whole)
-{
-    stock *all = &whole->stock;
-    for (uint32_t slot = 0; slot < all->slots; slot++)
-        link_slot(all, slot);
-    if (whole->structure == CLOSEBY_TREE)
-        tree_link(&whole->tree, &all->kept.items);
-    all->linked = true;
-}
-
-/// Makes sure that every row's slot and leaf are known.
-KERNEL bool link_rows(closeby_index *index)
-{
-    part *whole = index->part;
-    uint64_t size = (uint64_t)index->roster.rows * sizeof(uint32_t);
-    if (!cb_reserve(&index->heap, &whole->stock.slot_of_row, size, SIZE_MAX) ||
-        (whole->structure == CLOSEBY_TREE &&
-         !cb_reserve(&index->heap, &whole->tree.leaf_of_row, size, SIZE_MAX)))
-        return false;
-    if (UNLIKELY(!whole->stock.linked))
-        link_all(whole);
-    return true;
-}
-
-/// Gives the kept items the tags of `form` that they lack: their rows as ids, and all layers.
-OUTLINE bool add_tags(stock *all, cb_heap *heap, layout form)
-{
-    const layout old = all->kept.layout;
-    if (!stock_reserve(all, heap, &form, all->room))
-        return false;
-    store_adopt(&all->kept, form);
-    const columns *items = &all->kept.items;
-    for (int word = ID_WORD; word < MAX_WORDS; word++)
-        for (uint32_t slot = 0; form.has[word] > old.has[word] && slot < all->slots; slot++)
-            items->words[word][slot] = word == ID_WORD ? items->row[slot] : UINT32_MAX;
-    return true;
-}
-
-/// Makes room for so many slots. A grid or a tree gets the new ones as holes among its items.
-OUTLINE bool add_slots(part *whole, cb_heap *heap, uint64_t slots)
-{
-    stock *all = &whole->stock;
-    if (slots > INT32_MAX || !stock_reserve(all, heap, &all->kept.layout, (uint32_t)slots))
-        return false;
-    all->room = (uint32_t)slots;
-    if (whole->structure == CLOSEBY_SCAN)
-        return true;
-    append_holes(all, (uint32_t)slots);
-    spreading moved = spread_window(all, 0, all->slots, all->entries, all->slots);
-    if (whole->structure == CLOSEBY_TREE) {
-        tree_follow(&whole->tree, all, &moved);
-    } else {
-        grid_follow(&whole->grid, &moved, 0);
-        whole->grid.starts[whole->grid.size + 1] = all->slots;
-    }
-    return true;
-}
-
-/// Reserves all that the patches can need, and makes holes if there are too few.
-KERNEL bool prepare_patches(const editing *job, int dims)
-{
-    part *whole = job->whole;
-    stock *all = &whole->stock;
-    tree *nodes = &whole->tree;
-    cb_heap *heap = &job->index->heap;
-    if (job->edit == CB_REMOVE)
-        return true;
-    const bool *has = all->kept.layout.has;
-    if (job->edit == CB_INSERT &&
-        UNLIKELY(!has[ID_WORD] || job->layers > has[LAYERS_WORD] || job->meets > has[MEETS_WORD]) &&
-        !add_tags(all, heap, layout_after(job)))
-        return false;
-    uint64_t arriving = (uint64_t)job->count << (is_cut_in_pieces(whole) ? dims : 0);
-    uint64_t entries =
-        all->entries + (job->edit == CB_MOVE && !is_cut_in_pieces(whole) ? 0 : arriving);
-    uint64_t slots = whole->structure == CLOSEBY_SCAN
-                         ? entries
-                         : slots_wanted(all, entries, job->edit == CB_INSERT);
-    if (whole->structure == CLOSEBY_TREE &&
-        !(reserve_skeleton(&nodes->now, heap, nodes->now.nodes + arriving, dims, SIZE_MAX) &&
-          reserve_summaries(nodes, heap, nodes->now.nodes + arriving, dims)))
-        return false;
-    return slots <= all->room || add_slots(whole, heap, slots);
-}
-
 /// An item's tags, which a move carries along.
 typedef struct tags {
     uint32_t words[MAX_WORDS];
@@ -258,7 +144,18 @@ KERNEL tags tags_of(const editing *job, uint32_t row, const columns *tagged, uin
 /// A batch names items all over memory, so each step is taken for a block of them at once.
 enum { PATCH_BLOCK = 32 };
 
-/// Fetches what the patches [first, end) will change. `keys` are those of a grid.
+/// In a grid, finds the keys at which patches [first, end) arrive.
+KERNEL void key_patches(const editing *job, uint32_t first, uint32_t end, uint32_t *keys, int dims)
+{
+    const grid *cells = &job->whole->grid;
+    bool arriving = job->whole->structure == CLOSEBY_GRID && job->edit != CB_REMOVE;
+    if (arriving && job->count > 1)
+        key_items(cells, job->edits, first, end, keys, dims);
+    else
+        keys[0] = arriving ? item_key(cells, job->edits, 0, dims) : 0;
+}
+
+/// Fetches what the patches [first, end) will change.
 KERNEL void prefetch_patches(const editing *job, uint32_t first, uint32_t end, const uint32_t *keys,
                              int dims)
 {
@@ -287,6 +184,8 @@ KERNEL void prefetch_patches(const editing *job, uint32_t first, uint32_t end, c
     }
 }
 
+/// Moves an item of a grid to the cell where it now lies, by way of the padding after the last
+/// slot.
 OUTLINE void change_cell(part *whole, uint32_t row)
 {
     const stock *all = &whole->stock;
@@ -353,13 +252,7 @@ KERNEL void patch(const editing *job, int dims)
     for (uint32_t first = 0, end; first < job->count; first = end) {
         end = MIN(first + PATCH_BLOCK, job->count);
         uint32_t keys[PATCH_BLOCK];
-        keys[0] = 0;
-        if (whole->structure == CLOSEBY_GRID && job->edit != CB_REMOVE) {
-            if (job->count == 1)
-                keys[0] = item_key(&whole->grid, job->edits, 0, dims);
-            else
-                key_items(&whole->grid, job->edits, first, end, keys, dims);
-        }
+        key_patches(job, first, end, keys, dims);
         if (job->count > 1 && whole->stock.slots > 1 << 15)
             prefetch_patches(job, first, end, keys, dims);
         if (job->edit == CB_MOVE && !in_tree) {

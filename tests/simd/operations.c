@@ -4,6 +4,8 @@
 
 #include BACK_END
 
+#include "simd/optional.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -150,7 +152,7 @@ static void check_rounding(void)
 
 static void check_picks(void)
 {
-#ifdef SIMD_PICKS
+#if SIMD_PICKS
     real reals[2 * LANES];
     uint32_t words[2 * LANES], places[LANES];
     for (int i = 0; i < 2 * LANES; i++) {
@@ -163,6 +165,44 @@ static void check_picks(void)
     UINTS(u_pick(words, anywhere), words[places[i] % (2 * LANES)]);
     UINTS(u_gather(words, inside), words[places[i] % (2 * LANES)]);
 #endif
+}
+
+static void check_joins_and_short_loads(void)
+{
+    real reals[LANES];
+    uint32_t x[LANES], y[LANES], count = random_bits() % (LANES + 1);
+    for (int i = 0; i < LANES; i++) {
+        reals[i] = random_real(REAL_INFINITY);
+        x[i] = random_bits();
+        y[i] = random_bits();
+    }
+    for (int i = 0; i < MIN(8, LANES); i++) {
+        expect(real_lane(v_load_few(reals, 8), i) == reals[i], "v_load_few");
+        expect(i >= 4 || real_lane(v_load_few(reals, 4), i) == reals[i], "v_load_few");
+    }
+    if (SIMD_JOINS)
+        UINTS(u_join(u_load(x), count, u_load(y)), (uint32_t)i < count ? x[i] : y[i - count]);
+}
+
+static void check_ranks(void)
+{
+    const real choices[] = {-1, 0, REAL_SMALLEST / 4, REAL_SMALLEST, 1, REAL_MAX, REAL_INFINITY};
+    real keys[2][LANES];
+    uint32_t ids[2][LANES];
+    int later[LANES];
+    for (int i = 0; i < LANES; i++) {
+        keys[0][i] = choices[random_bits() % 7];
+        keys[1][i] = choices[1 + random_bits() % 6];
+        ids[0][i] = random_uint();
+        ids[1][i] = random_uint();
+        later[i] = keys[0][i] == keys[1][i] ? ids[0][i] < ids[1][i] : keys[0][i] < keys[1][i];
+    }
+    vrank added = r_make(v_load(keys[1]), u_load(ids[1])), carried = added;
+    vrank kept = r_sift(r_make(v_load(keys[0]), u_load(ids[0])), added, &carried);
+    REALS(r_keys(kept), keys[!later[i]][i]);
+    UINTS(r_ids(kept), ids[!later[i]][i]);
+    REALS(r_keys(carried), keys[later[i]][i]);
+    UINTS(r_ids(carried), ids[later[i]][i]);
 }
 
 static vmask mask_of(uint32_t bits)
@@ -206,6 +246,8 @@ int CHECK_OPERATIONS(void)
         check_integers();
         check_rounding();
         check_picks();
+        check_joins_and_short_loads();
+        check_ranks();
     }
     for (uint32_t bits = 0; bits < 1u << LANES; bits++)
         check_mask(bits);
