@@ -33,7 +33,9 @@ static bool clear_table(cb_roster *roster, cb_heap *heap, uint32_t items, cb_id_
     uint32_t hashed_size = (growing ? 3 : 2) * items + 8;
     uint64_t span = range.least <= range.greatest ? (uint64_t)range.greatest - range.least + 1 : 0;
     uint64_t spare = growing ? span / 4 + 4 : 1;
-    bool hashed = span + 2 * spare > hashed_size;
+    // A plain table that ids have left, though their number has not grown, would be left again.
+    bool sliding = growing && !roster->hashed && items + items / 3 < roster->table_size;
+    bool hashed = sliding || span + 2 * spare > hashed_size;
     uint32_t size = hashed ? hashed_size : (uint32_t)(span + 2 * spare);
     // Room for either kind, so that frames of one size allocate nothing.
     if (!cb_reserve(heap, &roster->table, (uint64_t)hashed_size * sizeof(uint32_t), 0))
@@ -140,7 +142,9 @@ OUTLINE bool grow_table(cb_roster *roster, cb_heap *heap, uint32_t items, cb_id_
             if (cb_roster_find(&old, old.first_id + row) != CB_NO_ROW)
                 enter(roster, row, old.first_id + row);
     }
-    return true;
+    // Ids may leave a plain table long after their number has settled.
+    return roster->hashed ||
+           cb_reserve(heap, &roster->old_table, (3 * (uint64_t)items + 8) * sizeof(uint32_t), 0);
 }
 
 bool cb_roster_reserve(cb_roster *roster, cb_heap *heap, uint32_t adding, cb_id_range added,

@@ -119,8 +119,9 @@ static uint32_t hashed_size(uint32_t items)
 static void shape_grid(grid *cells, double cell_size, const bounds *centers, uint32_t items,
                        int dims)
 {
-    // The scale must be neither 0 nor infinite, or a coordinate times it could be NaN.
-    cells->cell_size = MAX(MIN(cell_size, 1e30), 1e-30);
+    // The scale must be neither 0 nor infinite, or a coordinate times it could be NaN. A cell must
+    // also be wider than the padding of a length.
+    cells->cell_size = MAX(MIN(cell_size, 1e30), MAX(1e-30, 16 * REAL_TINY));
     cells->scale = (real)(1 / cells->cell_size);
     cells->centers = items ? *centers : (bounds){{0}, {0}};
     int64_t first[3] = {0}, last[3] = {0};

@@ -60,7 +60,7 @@ KERNEL bool is_wanted(const filter *wanted, const columns *items, size_t slot)
 
 enum { MAX_TILE_NEAREST = 64 };
 
-/// The nearest so far of each lane, in order. An unused place has the limit and the largest id.
+/// The nearest so far of each lane, in order. An unused place has the next key past the limit.
 typedef struct nearest_tile {
     tile tile;
     vmask lanes;

@@ -100,7 +100,7 @@ static closeby_status engine_batch(const closeby_index *index, const cb_batch *b
     if (result->stored && work.expected > work.max_entries)
         return CLOSEBY_ERROR_TOO_LARGE;
     job.spare_count = job.most                                         ? job.most
-                      : job.own && job.spans && has_still_items(index) ? STILL_HITS + 16
+                      : job.own && job.spans && has_still_items(index) ? STILL_ROOM
                                                                        : 0;
     if (job.spare_count &&
         !cb_reserve(&result->heap, &result->scratch, work.workers.count * spare_size(&job), 0))

@@ -1,22 +1,25 @@
 // The commonest queries, with all in registers: those that read a few rows of a grid of points, or
 // a scan's one row. Each returns false where it does not apply, and the general way takes over.
 
-KERNEL bool has_plain_rows(const part *whole)
-{
-    return whole->structure != CLOSEBY_TREE && holds_points(whole);
-}
-
 KERNEL bool is_grid_of_points(const part *whole)
 {
     return whole->structure == CLOSEBY_GRID && holds_points(whole);
 }
 
-/// Whether these ways can answer for a whole index.
-KERNEL bool is_plain(const closeby_index *index, bool needs_grid)
+KERNEL bool is_rows_of_points(const part *whole)
 {
-    const part *whole = part_of(index);
-    return (needs_grid ? is_grid_of_points(whole) : has_plain_rows(whole)) &&
-           !has_still_items(index);
+    return whole->structure != CLOSEBY_TREE && holds_points(whole);
+}
+
+/// Whether all that an index can find is in one grid of points.
+KERNEL bool is_one_grid(const closeby_index *index)
+{
+    return is_grid_of_points(part_of(index)) && !has_still_items(index);
+}
+
+KERNEL bool is_one_grid_or_scan(const closeby_index *index)
+{
+    return is_rows_of_points(part_of(index)) && !has_still_items(index);
 }
 
 /// Appends the hits of a probe whose limit lies within `reach`, or of a region.

@@ -5,7 +5,7 @@ static void join_part(const batch_job *job, const closeby_index *target, uint32_
 {
     const part *whole = part_of(target);
     bool later_only = !job->spans && job->own && target == job->index;
-    bool few_rows = job->spans && job->row_count < job->askers->stock.entries / 4;
+    bool few_ask = job->spans && job->row_count < job->askers->stock.entries / 4;
     stencil shape;
     bool has_stencil = is_grid_of_points(whole) && holds_points(job->askers) &&
                        (!job->spans || job->row_count == job->index->roster.rows) &&
@@ -15,7 +15,7 @@ static void join_part(const batch_job *job, const closeby_index *target, uint32_
     bool has_knots = !cells->even && cells->company >= 12 && whole == job->askers;
     if (!whole->stock.entries && !job->spans)
         return;
-    if (job->batch->query.trace || few_rows || is_cut_in_pieces(whole))
+    if (job->batch->query.trace || few_ask || is_cut_in_pieces(whole))
         join_one_by_one(job, target, NULL, first, end, sink);
     else if (whole->structure == CLOSEBY_SCAN)
         join_group(job,
@@ -29,7 +29,7 @@ static void join_part(const batch_job *job, const closeby_index *target, uint32_
                        end, sink);
 }
 
-enum { HYBRID_BLOCK = 128, STILL_HITS = 32 * HYBRID_BLOCK };
+enum { HYBRID_BLOCK = 128, STILL_HITS = 32 * HYBRID_BLOCK, STILL_ROOM = STILL_HITS + LANES };
 
 static void move_hits(const cb_sink *to, uint64_t at, const cb_sink *from, uint64_t first,
                       uint32_t count)

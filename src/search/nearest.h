@@ -210,14 +210,21 @@ KERNEL void nearest_in_grid(const batch_job *shared, uint32_t first, uint32_t en
 /// Past this, inserting in every lane costs more than ranking for each item alone.
 #define MAX_LANE_NEAREST(dims) ((dims) == 2 ? 16u : 10u)
 
+/// A tile looks at all still items between its lanes, which is too many if they far outnumber
+/// those.
+static bool tiles_suit_still_items(const closeby_index *index)
+{
+    return !has_still_items(index) || (index->still->roster.items / 8 <= index->roster.items &&
+                                       !is_cut_in_pieces(part_of(index->still)));
+}
+
 static void nearest_of_items(void *context, uint32_t first, uint32_t end, uint32_t worker,
                              cb_sink *sink)
 {
     const batch_job *job = context;
     const part *whole = job->askers;
-    bool hybrid = has_still_items(job->index);
-    bool plain = !job->batch->query.trace && !is_cut_in_pieces(whole) &&
-                 !(hybrid && is_cut_in_pieces(part_of(job->index->still)));
+    bool plain =
+        !job->batch->query.trace && !is_cut_in_pieces(whole) && tiles_suit_still_items(job->index);
     // A tile marks its empty places with the next key past the limit, which must not be a denormal.
     bool tiles = plain && LANES > 1 && job->most <= MAX_TILE_NEAREST &&
                  job->limit >= REAL_SMALLEST && job->row_count >= whole->stock.entries / 4;
@@ -225,7 +232,7 @@ static void nearest_of_items(void *context, uint32_t first, uint32_t end, uint32
         WITH_DIMS(job->dims, nearest_in_tiles, job, first, end, sink);
     else if (tiles && holds_points(whole) && job->most <= MAX_LANE_NEAREST(job->dims))
         WITH_DIMS(job->dims, nearest_in_rows, job, first, end, worker, sink);
-    else if (plain && is_plain(job->index, true) && job->most <= MAX_LISTED)
+    else if (plain && is_one_grid(job->index) && job->most <= MAX_LISTED)
         WITH_DIMS(job->dims, nearest_in_grid, job, first, end, worker, sink);
     else
         rank_one_by_one(job, first, end, worker, sink);

@@ -93,7 +93,8 @@ KERNEL void answer_rows(const batch_job *job, uint32_t first, uint32_t end, uint
 {
     const closeby_query *query = &job->batch->query;
     bool quick = job->batch->first.kind <= CB_BOX && job->most <= MAX_LISTED &&
-                 is_plain(job->index, job->most) && !query->trace;
+                 (job->most ? is_one_grid(job->index) : is_one_grid_or_scan(job->index)) &&
+                 !query->trace;
     filter wanted = job->wanted;
     wanted.has_self = query->skip_ids != NULL;
     for (uint32_t row = first; row < end; row++) {
@@ -159,7 +160,7 @@ static void answer_shapes(void *context, uint32_t first, uint32_t end, uint32_t 
     const cb_batch *batch = job->batch;
     uint64_t start = sink->used;
     bool alike = batch->first.kind == CB_WITHIN && !batch->shapes.radius.stride &&
-                 !batch->query.trace && is_plain(job->index, true);
+                 !batch->query.trace && is_one_grid(job->index);
     if (!alike || !answer_by_stencil(job, first, end, sink))
         answer_one_by_one(job, first, end, worker, sink);
     if (!job->most)

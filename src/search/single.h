@@ -78,7 +78,7 @@ static void collect_from(const closeby_index *index, collector *all, probe_kind 
 {
     const part *whole = part_of(index);
     kind = enter_as(&all->probe, whole, kind);
-    if (kind != NEAR && has_plain_rows(whole) && collect_quickly(index, all, kind))
+    if (kind != NEAR && is_rows_of_points(whole) && collect_quickly(index, all, kind))
         return;
     if (kind == REGION)
         WITH_DIMS(index->dims, complete_region, &all->probe);
@@ -139,7 +139,7 @@ static closeby_status engine_ask(const closeby_index *index, const cb_question *
                                  const closeby_query *query, closeby_hits *hits)
 {
     cb_sink sink = sink_for(hits);
-    if (question->kind == CB_BOX && is_plain(index, false) && sink.room &&
+    if (question->kind == CB_BOX && is_one_grid_or_scan(index) && sink.room &&
         !(query && query->trace)) {
         filter wanted = filter_from(query);
         if (WITH_DIMS(index->dims, box_in_few_rows, part_of(index), question, &wanted, &sink) &&
@@ -169,7 +169,7 @@ KERNEL bool quick_nearest(const part *whole, const double *center, const closeby
 static closeby_status engine_nearest(const closeby_index *index, const double *center,
                                      const closeby_query *query, closeby_hits *hits)
 {
-    if (is_plain(index, true) && hits->capacity - 1 < MAX_LISTED && !(query && query->trace)) {
+    if (is_one_grid(index) && hits->capacity - 1 < MAX_LISTED && !(query && query->trace)) {
         filter wanted = filter_from(query);
         if (WITH_DIMS(index->dims, quick_nearest, part_of(index), center, query, &wanted, hits))
             return CLOSEBY_OK;
@@ -200,7 +200,7 @@ OUTLINE bool within_through_list(const closeby_index *index, const double *cente
 static closeby_status engine_within(const closeby_index *index, const double *center, double radius,
                                     const closeby_query *query, closeby_hits *hits)
 {
-    if (LIKELY(is_plain(index, false) && !(query && query->trace))) {
+    if (LIKELY(is_one_grid_or_scan(index) && !(query && query->trace))) {
         cb_sink sink = sink_for(hits);
         filter wanted = filter_from(query);
         if (LIKELY(sink.room &&

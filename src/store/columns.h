@@ -143,12 +143,15 @@ static void scatter_items(const columns *to, const uint32_t *rows, const columns
                 to->words[word][rows[at]] = from->words[word] ? from->words[word][at] : UINT32_MAX;
 }
 
+KERNEL real hole_value(const columns *items, int column)
+{
+    return items->reals[column] == items->radius ? 0 : REAL_INFINITY;
+}
+
 KERNEL void make_hole(const columns *items, uint32_t slot)
 {
     for (int column = 0; column < items->real_count; column++)
-        items->reals[column][slot] = REAL_INFINITY;
-    if (items->radius)
-        items->radius[slot] = 0;
+        items->reals[column][slot] = hole_value(items, column);
     if (items->row)
         items->row[slot] = HOLE;
 }
@@ -157,9 +160,7 @@ KERNEL void make_hole(const columns *items, uint32_t slot)
 KERNEL void pad_with_holes(const columns *items, uint32_t slots)
 {
     for (int column = 0; column < items->real_count; column++)
-        v_store(items->reals[column] + slots, v_set(REAL_INFINITY));
-    if (items->radius)
-        v_store(items->radius + slots, v_set(0));
+        v_store(items->reals[column] + slots, v_set(hole_value(items, column)));
 }
 
 KERNEL bool is_hole(const columns *items, uint32_t slot)

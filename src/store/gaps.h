@@ -33,7 +33,7 @@ static void move_slots(const stock *all, const slot_move *first, const slot_move
 {
     const columns *items = &all->kept.items;
     for (int column = 0; column < items->real_count; column++) {
-        real *values = items->reals[column], hole = values == items->radius ? 0 : REAL_INFINITY;
+        real *values = items->reals[column], hole = hole_value(items, column);
         for (const slot_move *move = first; move < end; move++) {
             values[move->to] = values[move->from];
             values[move->from] = hole;

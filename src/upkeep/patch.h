@@ -266,7 +266,7 @@ KERNEL void patch(const editing *job, int dims)
             if (job->edit == CB_REMOVE)
                 remove_item(whole, row);
             else if (job->edit == CB_INSERT)
-                add_item(whole, at, tags_of(job, row, job->edits, at), keys + at - first);
+                add_item(whole, at, tags_of(job, row, job->edits, at), keys + (at - first));
             else
                 move_in_tree(job, at, refit_later, dims);
         }

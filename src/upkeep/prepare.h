@@ -1,4 +1,4 @@
-// Getting an index ready for patches: all that can fail is done here, and changes no answer.
+// Getting an index ready for patches: all that can fail is done here, before anything changes.
 
 /// Up to this many changes are always patched in.
 enum { SMALL_BATCH = 16 };
@@ -54,29 +54,24 @@ KERNEL bool link_rows(closeby_index *index)
 }
 
 /// Gives the kept items the tags of `form` that they lack: their rows as ids, and all layers.
-OUTLINE bool add_tags(stock *all, cb_heap *heap, layout form)
+static void add_tags(stock *all, layout form)
 {
     const layout old = all->kept.layout;
-    if (!stock_reserve(all, heap, &form, all->room))
-        return false;
     store_adopt(&all->kept, form);
     const columns *items = &all->kept.items;
     for (int word = ID_WORD; word < MAX_WORDS; word++)
         for (uint32_t slot = 0; form.has[word] > old.has[word] && slot < all->slots; slot++)
             items->words[word][slot] = word == ID_WORD ? items->row[slot] : UINT32_MAX;
-    return true;
 }
 
-/// Makes room for so many slots. A grid or a tree gets the new ones as holes among its items.
-OUTLINE bool add_slots(part *whole, cb_heap *heap, uint64_t slots)
+/// Adds slots, which a grid or a tree gets as holes among its items.
+static void add_slots(part *whole, uint32_t slots)
 {
     stock *all = &whole->stock;
-    if (slots > INT32_MAX || !stock_reserve(all, heap, &all->kept.layout, (uint32_t)slots))
-        return false;
-    all->room = (uint32_t)slots;
+    all->room = slots;
     if (whole->structure == CLOSEBY_SCAN)
-        return true;
-    append_holes(all, (uint32_t)slots);
+        return;
+    append_holes(all, slots);
     spreading moved = spread_window(all, 0, all->slots, all->entries, all->slots);
     if (whole->structure == CLOSEBY_TREE) {
         tree_follow(&whole->tree, all, &moved);
@@ -84,6 +79,16 @@ OUTLINE bool add_slots(part *whole, cb_heap *heap, uint64_t slots)
         grid_follow(&whole->grid, &moved, 0);
         whole->grid.starts[whole->grid.size + 1] = all->slots;
     }
+}
+
+OUTLINE bool extend_stock(part *whole, cb_heap *heap, layout form, uint64_t slots)
+{
+    stock *all = &whole->stock;
+    if (slots > INT32_MAX || !stock_reserve(all, heap, &form, MAX((uint32_t)slots, all->room)))
+        return false;
+    add_tags(all, form);
+    if (slots > all->room)
+        add_slots(whole, (uint32_t)slots);
     return true;
 }
 
@@ -96,11 +101,6 @@ KERNEL bool prepare_patches(const editing *job, int dims)
     cb_heap *heap = &job->index->heap;
     if (job->edit == CB_REMOVE)
         return true;
-    const bool *has = all->kept.layout.has;
-    if (job->edit == CB_INSERT &&
-        UNLIKELY(!has[ID_WORD] || job->layers > has[LAYERS_WORD] || job->meets > has[MEETS_WORD]) &&
-        !add_tags(all, heap, layout_after(job)))
-        return false;
     uint64_t arriving = (uint64_t)job->count << (is_cut_in_pieces(whole) ? dims : 0);
     uint64_t entries =
         all->entries + (job->edit == CB_MOVE && !is_cut_in_pieces(whole) ? 0 : arriving);
@@ -111,5 +111,9 @@ KERNEL bool prepare_patches(const editing *job, int dims)
         !(reserve_skeleton(&nodes->now, heap, nodes->now.nodes + arriving, dims, SIZE_MAX) &&
           reserve_summaries(nodes, heap, nodes->now.nodes + arriving, dims)))
         return false;
-    return slots <= all->room || add_slots(whole, heap, slots);
+    const bool *has = all->kept.layout.has;
+    bool lacks_tags = job->edit == CB_INSERT && (!has[ID_WORD] || job->layers > has[LAYERS_WORD] ||
+                                                 job->meets > has[MEETS_WORD]);
+    return LIKELY(slots <= all->room && !lacks_tags) ||
+           extend_stock(whole, heap, layout_after(job), slots);
 }

@@ -1,4 +1,5 @@
 // Ids in every pattern: close together or far apart, rising or falling, and round both ends.
+#include "fixtures/ledger.h"
 #include "fixtures/rig.h"
 
 enum { COUNT = 3000, ALIVE = 200 };
@@ -54,6 +55,25 @@ TEST(old_ids_leave_as_new_ones_come)
     }
 }
 
+TEST(sliding_ids_allocate_nothing_once_settled)
+{
+    static float x[COUNT], y[COUNT];
+    for (uint32_t id = 0; id < COUNT; id++)
+        x[id] = (float)id;
+    ledger book;
+    open_ledger(&book);
+    closeby_index *index = open_index((closeby_options){.radius = 1, .allocator = &book.allocator});
+    assert_ok(closeby_set_points(index, &(closeby_points){.x = x, .y = y, .count = COUNT}));
+    size_t settled = 0;
+    for (uint32_t id = 0; id < 3 * COUNT; id++) {
+        assert_ok(closeby_remove(index, id));
+        insert_point(index, id + COUNT, AT(id % COUNT, 0));
+        settled = id < 10 ? book.allocations : settled;
+    }
+    assert_int_equal(book.allocations, settled);
+    closeby_index_destroy(index);
+}
+
 TEST(a_set_takes_any_pattern)
 {
     static float x[COUNT], y[COUNT];
@@ -77,6 +97,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         LIST(old_ids_leave_as_new_ones_come),
+        LIST(sliding_ids_allocate_nothing_once_settled),
         LIST(a_set_takes_any_pattern),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

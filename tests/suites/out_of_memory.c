@@ -243,6 +243,37 @@ TEST(a_failed_set_adds_no_items)
     scene_free(&world);
 }
 
+static uint32_t digest_neighbours(const closeby_index *index, closeby_result *result)
+{
+    uint32_t hash = DIGEST_START;
+    assert_ok(closeby_all_within(index, 28, NULL, result));
+    digest_result(&hash, result);
+    return hash;
+}
+
+/// The order of long rows follows the columns that the items have.
+TEST(a_failed_insert_adds_no_tags)
+{
+    scene world = make_scene("crowd", 3000, 1);
+    closeby_result *result = open_result();
+    closeby_status status = CLOSEBY_ERROR_MEMORY;
+    for (size_t later = 1; status != CLOSEBY_OK; later++) {
+        ledger book;
+        open_ledger(&book);
+        closeby_index *index =
+            open_index((closeby_options){.capacity = 8, .allocator = &book.allocator});
+        assert_ok(set_scene(index, &world));
+        uint32_t before = digest_neighbours(index, result);
+        book.fail_at = book.allocations + later;
+        status = closeby_insert(index, 3000, &(closeby_item){.layers = 1, .meets = 1});
+        if (status != CLOSEBY_OK)
+            assert_int_equal(digest_neighbours(index, result), before);
+        closeby_index_destroy(index);
+    }
+    closeby_result_destroy(result);
+    scene_free(&world);
+}
+
 TEST(with_workers)
 {
     fail_each_allocation((closeby_options){.threads = 2}, CLOSEBY_POINTS, "crowd", 240);
@@ -255,10 +286,8 @@ TEST(with_workers)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        LIST(on_every_structure_and_shape),
-        LIST(on_other_trees),
-        LIST(a_failed_set_adds_no_items),
-        LIST(with_workers),
+        LIST(on_every_structure_and_shape), LIST(on_other_trees), LIST(a_failed_set_adds_no_items),
+        LIST(a_failed_insert_adds_no_tags), LIST(with_workers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
