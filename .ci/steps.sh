@@ -38,17 +38,19 @@ run_tests() {
     ctest --test-dir "$dir" --output-on-failure --no-tests=error "$@"
 }
 
-# __NO_INLINE__ leaves inlining to the compiler, which makes this build three times as quick.
+# __NO_INLINE__ leaves inlining to the compiler, which makes a build three times as quick.
+quick_to_build="-O1 -g1 -D__NO_INLINE__"
+
 step_address_sanitizer() {
-    local flags='-O1 -g1 -D__NO_INLINE__ -fsanitize=address,undefined -fno-sanitize-recover=all'
+    local flags="$quick_to_build -fsanitize=address,undefined -fno-sanitize-recover=all"
     build asan -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=Sanitize -DCMAKE_C_FLAGS="$flags" \
         -DCLOSEBY_BUILD_CLI=ON -DCLOSEBY_BUILD_SHARED=OFF
     run_tests --label-exclude slow
 }
 
 step_thread_sanitizer() {
-    build tsan -DCMAKE_BUILD_TYPE=Sanitize -DCMAKE_C_FLAGS="-O1 -g1 -fsanitize=thread" \
-        -DCLOSEBY_BUILD_CLI=OFF -DCLOSEBY_BUILD_SHARED=OFF
+    build tsan -DCMAKE_BUILD_TYPE=Sanitize -DCLOSEBY_BUILD_CLI=OFF -DCLOSEBY_BUILD_SHARED=OFF \
+        -DCMAKE_C_FLAGS="$quick_to_build -fsanitize=thread"
     run_tests --label-regex threads
 }
 
@@ -220,7 +222,7 @@ step_header() {
 # Timings on a shared machine mean little. This checks that closeby and its peers agree.
 step_bench() {
     dir=$BUILD/bench
-    cmake -S . -B "$dir" -DCLOSEBY_BUILD_BENCH=ON
+    cmake -S . -B "$dir" -DCLOSEBY_BUILD_BENCH=ON -DCMAKE_COMPILE_WARNING_AS_ERROR=ON
     cmake --build "$dir" --target closeby_bench
     "$dir/bench/closeby_bench" frames singles -r '1k ' -s 0
 }

@@ -142,7 +142,7 @@ KERNEL void limit_by_stripes(ranking *best, uint32_t first, uint32_t end, probe_
     UNROLLED_FOR (int part = 0; part < STRIPES / LANES; part++)
         least[part] = limit;
     for (uint32_t at = first; at < end; at += STRIPES)
-        UNROLLED_FOR (uint32_t part = 0; part < STRIPES / LANES; part++) {
+        for (uint32_t part = 0; part < STRIPES / LANES; part++) {
             vreal keys;
             vmask lanes = probe_hits(query, kind, MIN(at + part * LANES, end), end, &keys, dims);
             least[part] = v_min(least[part], v_select(lanes, keys, limit));
@@ -214,23 +214,27 @@ KERNEL void rank_slots(ranking *best, uint32_t first, uint32_t end, probe_kind k
     }
 }
 
+/// For a run of boxes so long that a rough pass saves many divisions.
+KERNEL void rank_promising(probe *query, uint32_t first, uint32_t end, int dims)
+{
+    for (; first < end; first += 32 * LANES)
+        for (uint32_t rest = promising_vectors(query, first, MIN(end, first + 32 * LANES), dims);
+             rest; rest &= rest - 1) {
+            uint32_t at = first + LOWEST_BIT(rest) * LANES;
+            rank_slots((ranking *)query, at, MIN(at + LANES, end), RAY, dims);
+        }
+}
+
 KERNEL void rank_run(probe *query, uint32_t first, uint32_t end, probe_kind kind, int dims)
 {
     ranking *best = (ranking *)query;
-
     if (kind == RAY && best->any_will_do)
         keep_any(best, first, end, dims);
-    else if (kind != RAY || end - first <= (dims == 2 ? 7 : 3) * LANES || !query->items->boxes ||
-             !is_oblique(query, dims))
+    else if (kind == RAY && end - first > (dims == 2 ? 7 : 3) * LANES && query->items->boxes &&
+             is_oblique(query, dims))
+        rank_promising(query, first, end, dims);
+    else
         rank_slots(best, first, end, kind, dims);
-    else // A rough pass first pays where it saves many divisions.
-        for (; first < end; first += 32 * LANES)
-            for (uint32_t rest =
-                     promising_vectors(query, first, MIN(end, first + 32 * LANES), dims);
-                 rest; rest &= rest - 1) {
-                uint32_t at = first + LOWEST_BIT(rest) * LANES;
-                rank_slots(best, at, MIN(at + LANES, end), RAY, dims);
-            }
     // After each run the limit is the same on every instruction set, and so is the walk.
     if (!best->in_order && best->count >= best->most)
         settle_list(best, kind);

@@ -92,7 +92,7 @@ KERNEL bool probe_in_few_rows(const part *whole, const probe *aimed, probe_kind 
     probe query = *aimed;
     cb_sink sink = *out;
     query.cone = cone;
-    if (!collect_few_rows(whole, &query, kind, kind == POINT ? reach_of(&query) : 0, &sink, dims))
+    if (!collect_few_rows(whole, &query, kind, reach_of(&query), &sink, dims))
         return false;
     out->used = sink.used;
     return true;

@@ -60,7 +60,7 @@ KERNEL bool collect_from_rows(const part *whole, collector *all, probe_kind kind
     if (query->trace || query->first_slot || (all->hits && sink.used >= sink.room))
         return false;
     bool answered = kind == POINT ? probe_in_few_rows(whole, query, POINT, false, &sink, dims)
-                    : kind == BOX ? probe_in_few_rows(whole, query, BOX, false, &sink, dims)
+
                     : query->cone ? probe_in_few_rows(whole, query, REGION, true, &sink, dims)
                                   : probe_in_few_rows(whole, query, REGION, false, &sink, dims);
     if (!answered || (all->hits && sink.used >= sink.room))
@@ -78,7 +78,8 @@ static void collect_from(const closeby_index *index, collector *all, probe_kind 
 {
     const part *whole = part_of(index);
     kind = enter_as(&all->probe, whole, kind);
-    if (kind != NEAR && is_rows_of_points(whole) && collect_quickly(index, all, kind))
+    if ((kind == POINT || kind == REGION) && is_rows_of_points(whole) &&
+        collect_quickly(index, all, kind))
         return;
     if (kind == REGION)
         WITH_DIMS(index->dims, complete_region, &all->probe);

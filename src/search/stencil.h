@@ -1,7 +1,13 @@
 // In a grid of points, nearly every asker reads the same pattern of rows: a stencil. Where those
 // rows start is worked out for a block of askers at once.
 
-enum { MAX_STENCIL_SPAN = 5, STENCIL_BLOCK = 64, MAX_USUAL_VECTORS = LANES <= 8 ? 2 : 1 };
+enum {
+    MAX_STENCIL_SPAN = 5,
+    STENCIL_BLOCK = 64,
+    MAX_USUAL_VECTORS = LANES < 4    ? 0
+                        : LANES <= 8 ? 2
+                                     : 1
+};
 
 /// The rows of cells that nearly every asker reads, as offsets from the key of its first cell.
 typedef struct stencil {
@@ -14,7 +20,7 @@ typedef struct stencil {
 } stencil;
 
 /// The vectors that nearly always hold a run of this mean length, or 0 if a loop is better. Two of
-/// the widest vectors cost more than the guesses that they save.
+/// the widest vectors cost more than the guesses that they save, and the narrowest hold too little.
 static uint32_t vectors_for(double run)
 {
     for (uint32_t vectors = 1; vectors <= MAX_USUAL_VECTORS; vectors++)
@@ -41,7 +47,7 @@ static bool make_stencil(const batch_job *job, const grid *cells, bool later_onl
     shape->vectors = vectors_for(cells->company * shape->spans[0] / (job->dims == 3 ? 1.5 : 1));
     // Where the density is uneven, a few knots may account for all the company.
     if (!shape->vectors && !cells->even)
-        shape->vectors = 1;
+        shape->vectors = MIN(MAX_USUAL_VECTORS, 1);
     for (uint32_t sheet = 0; sheet < shape->spans[2]; sheet++)
         for (uint32_t row = 0; row < shape->spans[1]; row++)
             shape->offsets[shape->rows++] = row * cells->strides[1] + sheet * cells->strides[2];

@@ -96,8 +96,8 @@ enum { MAX_USUAL_ROWS = 4, TESTED_AHEAD = 16 };
 /// What an asker hits in so many vectors of each row.
 typedef struct stencil_hits {
     uint32_t firsts[MAX_USUAL_ROWS];
-    vmask lanes[MAX_USUAL_ROWS][MAX_USUAL_VECTORS];
-    vreal keys[MAX_USUAL_ROWS][MAX_USUAL_VECTORS];
+    vmask lanes[MAX_USUAL_ROWS][MAX(MAX_USUAL_VECTORS, 1)];
+    vreal keys[MAX_USUAL_ROWS][MAX(MAX_USUAL_VECTORS, 1)];
 } stencil_hits;
 
 /// Has no branch, and returns false if a row was too long.
@@ -214,7 +214,7 @@ static void run_stencil(stencil_pass pass, cb_sink *sink, join_mode mode)
     const uint32_t end = pass.end;
     bool usual = is_usual(pass.shape, mode, pass.job->dims);
     // An asker with too much company tends to have others like it next to it.
-    for (uint32_t slowly = 2; usual && pass.at < end; slowly *= 2) {
+    for (uint32_t slowly = 2; MAX_USUAL_VECTORS > 0 && usual && pass.at < end; slowly *= 2) {
         pass.at = run_usual_stencil(&pass, sink, mode);
         pass.end = MIN(pass.at + slowly, end);
         if (pass.at < end)
@@ -229,8 +229,13 @@ static void run_stencil(stencil_pass pass, cb_sink *sink, join_mode mode)
 KERNEL stencil_pass begin_pass(const batch_job *job, const part *target, const stencil *shape,
                                const columns *askers, const stencil_block *placed)
 {
-    return (stencil_pass){
-        job, shape, placed, askers, items_of(target), target->grid.starts, shape->spans[0]};
+    return (stencil_pass){job,
+                          shape,
+                          placed,
+                          askers,
+                          items_of(target),
+                          target->grid.starts,
+                          .width = shape->spans[0]};
 }
 
 static void place_block(const stencil_pass *pass, const grid *cells, uint32_t count,

@@ -65,11 +65,16 @@ KERNEL closeby_status apply_edits(const editing *job, int dims)
     return CLOSEBY_OK;
 }
 
+OUTLINE closeby_status apply_any_edits(const editing *job)
+{
+    return WITH_DIMS(job->index->dims, apply_edits, job);
+}
+
 KERNEL editing begin_editing(closeby_index *index, cb_edit edit, uint32_t count,
                              const uint32_t *rows)
 {
     part *whole = index->part;
-    return (editing){index, whole, edit, count, rows, &whole->edits.items, NO_BOUNDS};
+    return (editing){index, whole, edit, count, rows, &whole->edits.items, .centers = NO_BOUNDS};
 }
 
 KERNEL closeby_status check_same_shape(closeby_index *index, uint32_t shape)
@@ -96,7 +101,7 @@ static closeby_status engine_edit(closeby_index *index, cb_edit edit, const cb_i
         job.layers = input->layers.base;
         job.meets = input->meets.base;
     }
-    return WITH_DIMS(index->dims, apply_edits, &job);
+    return apply_any_edits(&job);
 }
 
 KERNEL closeby_status edit_item(closeby_index *index, cb_edit edit, const closeby_item *item,
@@ -111,7 +116,8 @@ KERNEL closeby_status edit_item(closeby_index *index, cb_edit edit, const closeb
         job.layers = item->layers;
         job.meets = item->meets;
     }
-    return apply_edits(&job, dims);
+    // The commonest moves have a way of their own, so the rest are not worth a copy of the code.
+    return edit == CB_MOVE ? apply_any_edits(&job) : apply_edits(&job, dims);
 }
 
 OUTLINE closeby_status edit_any_item(closeby_index *index, cb_edit edit, const closeby_item *item,
@@ -133,8 +139,8 @@ KERNEL bool move_point_freely(part *whole, const closeby_item *item, uint32_t ro
                          .high = {position, position + 1, position + 2}};
         uint32_t leaf = leaves_by_row(&whole->tree)[row];
         write_item(&edits, 0, item, dims);
-        if (!(is_well_inside(&whole->tree, leaf, &items, slot, dims) &
-              is_well_inside(&whole->tree, leaf, &edits, 0, dims)))
+        if (!is_well_inside(&whole->tree, leaf, &items, slot, dims) ||
+            !is_well_inside(&whole->tree, leaf, &edits, 0, dims))
             return false;
     }
     bounds center = write_item(&items, slot, item, dims);

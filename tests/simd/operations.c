@@ -170,7 +170,7 @@ static void check_picks(void)
 static void check_joins_and_short_loads(void)
 {
     real reals[LANES];
-    uint32_t x[LANES], y[LANES], count = random_bits() % (LANES + 1);
+    uint32_t x[LANES], y[LANES];
     for (int i = 0; i < LANES; i++) {
         reals[i] = random_real(REAL_INFINITY);
         x[i] = random_bits();
@@ -180,7 +180,7 @@ static void check_joins_and_short_loads(void)
         expect(real_lane(v_load_few(reals, 8), i) == reals[i], "v_load_few");
         expect(i >= 4 || real_lane(v_load_few(reals, 4), i) == reals[i], "v_load_few");
     }
-    if (SIMD_JOINS)
+    for (uint32_t count = 0; SIMD_JOINS && count <= LANES; count++)
         UINTS(u_join(u_load(x), count, u_load(y)), (uint32_t)i < count ? x[i] : y[i - count]);
 }
 
