@@ -4,7 +4,7 @@
 enum {
     MAX_STENCIL_SPAN = 5,
     STENCIL_BLOCK = 64,
-    MAX_USUAL_VECTORS = LANES < 4    ? 0
+    MAX_USUAL_VECTORS = LANES == 1   ? 0
                         : LANES <= 8 ? 2
                                      : 1
 };
@@ -20,7 +20,7 @@ typedef struct stencil {
 } stencil;
 
 /// The vectors that nearly always hold a run of this mean length, or 0 if a loop is better. Two of
-/// the widest vectors cost more than the guesses that they save, and the narrowest hold too little.
+/// the widest vectors cost more than the guesses that they save, and single lanes hold too little.
 static uint32_t vectors_for(double run)
 {
     for (uint32_t vectors = 1; vectors <= MAX_USUAL_VECTORS; vectors++)
@@ -68,7 +68,7 @@ KERNEL void place_stencils(const grid *shared, const stencil *shape, const colum
     placed->misfits = 0;
     for (uint32_t at = 0; at < count; at += LANES) {
         vshape points = load_shapes(askers, first + at, false, dims);
-        vmask fits = live_lanes(&points);
+        vmask fits = m_first(LANES);
         vuint low[3];
         EACH_AXIS (axis, dims) {
             vreal from = shape->forward && axis == dims - 1 ? points.low[axis]

@@ -6,8 +6,7 @@ typedef struct stencil_pass {
     const stencil *shape;
     const stencil_block *placed;
     const columns *askers, *items;
-    const uint32_t *starts;
-    uint32_t width;
+    const uint32_t *starts, *ends; ///< Of the row that begins with a key.
     uint32_t base, at, end;
 } stencil_pass;
 
@@ -19,7 +18,7 @@ typedef struct row_run {
 KERNEL row_run run_of(const stencil_pass *pass, size_t at, size_t row, bool later_only)
 {
     uint32_t key = pass->placed->keys[row][at];
-    uint32_t first = pass->starts[key], end = (pass->starts + pass->width)[key];
+    uint32_t first = pass->starts[key], end = pass->ends[key];
     if (later_only) {
         first = MAX(first, pass->base + (uint32_t)at + 1);
         end = MAX(end, first);
@@ -51,7 +50,7 @@ KERNEL void begin_stencil(stencil_state *own, const stencil_pass *pass, const cb
     own->query.limit = own->job.limit;
 }
 
-/// Returns false if the item asks nothing. All rows are wanted, and no hole fits a stencil.
+/// Returns false if the item asks nothing. All rows are wanted, and a hole finds nothing.
 KERNEL bool aim_stencil(stencil_state *own, size_t slot, int dims)
 {
     filter *wanted = &own->query.filter;
@@ -65,7 +64,7 @@ KERNEL bool aim_stencil(stencil_state *own, size_t slot, int dims)
 
 KERNEL void end_stencil_row(stencil_state *own, size_t slot, uint64_t start)
 {
-    if (own->job.spans) {
+    if (own->job.spans && LIKELY(own->askers.row[slot] != HOLE)) {
         prefetch_span(&own->job, own->askers.row, slot);
         own->job.spans[own->askers.row[slot]] = span_since(start, &own->sink);
     }
@@ -105,12 +104,12 @@ KERNEL bool test_stencil(stencil_state *own, size_t at, stencil_hits *hits, size
                          uint32_t vectors, int dims)
 {
     bool asks = aim_stencil(own, own->pass.base + at, dims);
-    uint32_t spare = 0;
+    uint32_t longest = 0;
     UNROLLED_FOR (size_t row = 0; row < rows; row++) {
         row_run run = run_of(&own->pass, at, row, own->later_only);
         run.length *= asks;
         hits->firsts[row] = run.first;
-        spare |= vectors * LANES - run.length;
+        longest = MAX(longest, run.length);
         UNROLLED_FOR (uint32_t passed = 0; passed < vectors * LANES; passed += LANES) {
             vreal keys;
             hits->lanes[row][passed / LANES] =
@@ -120,7 +119,7 @@ KERNEL bool test_stencil(stencil_state *own, size_t at, stencil_hits *hits, size
                 hits->keys[row][passed / LANES] = keys;
         }
     }
-    return spare <= INT32_MAX;
+    return longest <= vectors * LANES;
 }
 
 /// With `joined`, stores all hits as one vector, and returns false if they are too many.
@@ -235,7 +234,7 @@ KERNEL stencil_pass begin_pass(const batch_job *job, const part *target, const s
                           askers,
                           items_of(target),
                           target->grid.starts,
-                          .width = shape->spans[0]};
+                          .ends = target->grid.starts + shape->spans[0]};
 }
 
 static void place_block(const stencil_pass *pass, const grid *cells, uint32_t count,

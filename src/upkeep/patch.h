@@ -142,7 +142,7 @@ KERNEL tags tags_of(const editing *job, uint32_t row, const columns *tagged, uin
 }
 
 /// A batch names items all over memory, so each step is taken for a block of them at once.
-enum { PATCH_BLOCK = 32 };
+enum { PATCH_BLOCK = 16 };
 
 /// In a grid, finds the keys at which patches [first, end) arrive.
 KERNEL void key_patches(const editing *job, uint32_t first, uint32_t end, uint32_t *keys, int dims)
@@ -165,6 +165,13 @@ KERNEL void prefetch_patches(const editing *job, uint32_t first, uint32_t end, c
     bool in_grid = whole->structure == CLOSEBY_GRID;
     for (uint32_t at = 0; in_grid && job->edit != CB_REMOVE && at < end - first; at++)
         PREFETCH(starts + keys[at]);
+    for (uint32_t at = end; at < MIN(end + PATCH_BLOCK, job->count) && job->edit != CB_INSERT;
+         at++) {
+        size_t later = job->rows[at] * sizeof(uint32_t);
+        PREFETCH(ADDRESS_PAST(slots_by_row(&whole->stock), later));
+        if (whole->structure == CLOSEBY_TREE)
+            PREFETCH(ADDRESS_PAST(leaves_by_row(&whole->tree), later));
+    }
     for (uint32_t at = first; at < end && (in_grid || job->edit != CB_INSERT); at++) {
         uint32_t row = job->rows[at];
         if (row == CB_NO_ROW)
@@ -173,8 +180,10 @@ KERNEL void prefetch_patches(const editing *job, uint32_t first, uint32_t end, c
                                                : slots_by_row(&whole->stock)[row];
         for (int column = 0; column < items->real_count; column++)
             PREFETCH_TO_WRITE(items->reals[column] + slot);
-        PREFETCH_TO_WRITE(items->row + slot);
-        PREFETCH_TO_WRITE(items->id + slot);
+        if (in_grid || job->edit != CB_MOVE)
+            PREFETCH_TO_WRITE(items->row + slot);
+        if (job->edit == CB_INSERT)
+            PREFETCH_TO_WRITE(items->id + slot);
         if (whole->structure == CLOSEBY_TREE) {
             uint32_t leaf = leaves_by_row(&whole->tree)[row];
             PREFETCH(&rules_of(&whole->tree)[leaf >> dims]);
