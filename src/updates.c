@@ -191,7 +191,7 @@ closeby_status closeby_remove_ids(closeby_index *index, const uint32_t *ids, siz
         return cb_fail(&index->message, CLOSEBY_ERROR_TOO_MANY, NULL);
     return edit_batch(
         index, CB_REMOVE,
-        &(cb_input){.count = (uint32_t)count, .ids = {(const char *)ids, sizeof *ids}});
+        &(cb_input){.count = (uint32_t)count, .ids = {(const char *)ids, sizeof *ids, false}});
 }
 
 closeby_status closeby_set_points(closeby_index *index, const closeby_points *points)

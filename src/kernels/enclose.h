@@ -167,18 +167,29 @@ KERNEL void bound_by_corner(vshape *hull, const vreal (*normals)[3], const vreal
     }
 }
 
-/// Sets the hull of a set of planes, for points that all lie in `world`.
-KERNEL void enclose_planes(probe *query, const bounds *world, int dims)
+/// How far from 0 a box reaches, on the worst axis.
+KERNEL real size_of_world(const bounds *world, int dims)
 {
     real size = 0;
     EACH_AXIS (axis, dims)
         size = MAX(size, MAX(-world->low[axis], world->high[axis]));
-    // More than the items' tests and the corners' own arithmetic can be out by.
-    const real rounding = 256 * (size * REAL_EPSILON + REAL_TINY);
+    return size;
+}
+
+/// More than the items' tests and the corners' own arithmetic can be out by.
+KERNEL real rounding_at(real size)
+{
+    return 256 * (size * REAL_EPSILON + REAL_TINY);
+}
+
+/// Narrows the hull of a set of planes, which reaches no farther than `size` from 0.
+KERNEL void narrow_hull(probe *query, real size, int dims)
+{
+    const real rounding = rounding_at(size);
     const uint32_t count = MIN(query->sides->count, BOUNDING_PLANES);
     scaled_planes scaled;
     scale_planes(&scaled, query->sides, size, dims);
-    vshape hull = repeat_bounds(world->low, world->high, dims);
+    vshape hull = repeat_bounds(query->hull.low, query->hull.high, dims);
     // The last plane of a corner is the lane's, and the others come before it.
     for (uint32_t at = 0; at < count; at += LANES) {
         vreal normals[3][3], offsets[3];
@@ -204,4 +215,16 @@ KERNEL void enclose_planes(probe *query, const bounds *world, int dims)
         real high = v_least(hull.high[axis]);
         query->hull.high[axis] = MAX(low, high);
     }
+}
+
+/// Sets the hull of a set of planes, for points that all lie in `world`. Rounding follows the size
+/// of what is left, so where a far outlier makes it more than `fine`, another round does better.
+KERNEL void enclose_planes(probe *query, const bounds *world, real fine, int dims)
+{
+    query->hull = *world;
+    real size = size_of_world(world, dims), before;
+    do {
+        narrow_hull(query, before = size, dims);
+    } while (UNLIKELY(rounding_at(size) > fine) &&
+             (size = size_of_world(&query->hull, dims)) < before / 2);
 }

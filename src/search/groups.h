@@ -4,6 +4,7 @@
 /// Askers [first, end) and their `count` candidates. With `later_only`, the candidates start with
 /// the askers themselves, at position `own_start`, and each asker reads those after itself.
 typedef struct group {
+    const batch_job *job;
     uint32_t first, end;
     const columns *candidates;
     uint32_t count, own_start;
@@ -11,10 +12,10 @@ typedef struct group {
     bool few_hits; ///< A guess that an asker's hits fit in a vector. It changes no answer.
 } group;
 
-KERNEL void group_loop(const batch_job *shared, const group *members, cb_sink *out, probe_kind kind,
-                       join_mode mode, int dims)
+KERNEL void group_loop(const group *members, cb_sink *out, probe_kind kind, join_mode mode,
+                       int dims)
 {
-    batch_job job = *shared;
+    batch_job job = *members->job;
     cb_sink sink = *out;
     columns items = *members->candidates, askers = *items_of(job.askers);
     specialize(&job, &items, &sink, mode);
@@ -43,17 +44,25 @@ KERNEL void group_loop(const batch_job *shared, const group *members, cb_sink *o
     out->used = sink.used;
 }
 
-OUTLINE void join_group(const batch_job *job, const group *members, cb_sink *sink)
+KERNEL void points_group_loop(const group *members, cb_sink *sink, join_mode mode, int dims)
 {
+    group_loop(members, sink, POINT, mode, dims);
+}
+
+DEFINE_MODES(join_group_of_points, const group, points_group_loop)
+
+OUTLINE void join_group(const group *members, cb_sink *sink)
+{
+    const batch_job *job = members->job;
     join_mode mode = mode_of(job, members->candidates, sink, members->later_only);
     if (holds_points(job->askers) && !members->candidates->boxes && !members->candidates->radius)
-        WITH_MODE(mode, job->dims, group_loop, job, members, sink, POINT);
+        join_group_of_points(members, sink, mode);
     else if (mode == OWN_PAIRS && members->candidates->boxes)
-        WITH_DIMS(job->dims, group_loop, job, members, sink, NEAR, OWN_PAIRS);
+        WITH_DIMS(job->dims, group_loop, members, sink, NEAR, OWN_PAIRS);
     else if (mode == (OWN_PAIRS | BY_LAYERS) && members->candidates->boxes)
-        WITH_DIMS(job->dims, group_loop, job, members, sink, NEAR, OWN_PAIRS | BY_LAYERS);
+        WITH_DIMS(job->dims, group_loop, members, sink, NEAR, OWN_PAIRS | BY_LAYERS);
     else
-        WITH_DIMS(job->dims, group_loop, job, members, sink, NEAR, GENERAL);
+        WITH_DIMS(job->dims, group_loop, members, sink, NEAR, GENERAL);
 }
 
 static uint32_t group_end(const part *askers, uint32_t slot)
@@ -134,7 +143,7 @@ OUTLINE void join_by_groups(const batch_job *job, const closeby_index *target, c
             join_one_by_one(job, target, NULL, slot, next, sink);
         } else {
             pad_with_holes(&list.near, list.count);
-            join_group(job, &(group){slot, next, &list.near, list.count, 0, later_only, few_hits},
+            join_group(&(group){job, slot, next, &list.near, list.count, 0, later_only, few_hits},
                        sink);
             few_hits = sink->used - before <= (uint64_t)(next - slot) * LANES / 2;
         }

@@ -97,19 +97,36 @@ KERNEL void specialize(batch_job *job, const columns *items, cb_sink *sink, join
     }
 }
 
-#define IF_MODE(mode, constant, dims, kernel, ...)                                                 \
-    (mode) == (constant) ? WITH_DIMS(dims, kernel, __VA_ARGS__, constant)
+#define EACH_MODE(X, name, type, kernel)                                                           \
+    X(name, type, kernel, rows, OWN_ROWS)                                                          \
+    X(name, type, kernel, layered_rows, OWN_ROWS | BY_LAYERS)                                      \
+    X(name, type, kernel, measured_rows, OWN_ROWS | WITH_DISTANCES)                                \
+    X(name, type, kernel, pairs, OWN_PAIRS)                                                        \
+    X(name, type, kernel, layered_pairs, OWN_PAIRS | BY_LAYERS)                                    \
+    X(name, type, kernel, measured_pairs, OWN_PAIRS | WITH_DISTANCES)                              \
+    X(name, type, kernel, others, OTHERS)
 
-/// Calls a KERNEL with the mode and `dims` as constants, after the other arguments.
-#define WITH_MODE(mode, dims, kernel, ...)                                                         \
-    (IF_MODE(mode, OWN_ROWS, dims, kernel, __VA_ARGS__)                                            \
-     : IF_MODE(mode, OWN_ROWS | BY_LAYERS, dims, kernel, __VA_ARGS__)                              \
-     : IF_MODE(mode, OWN_ROWS | WITH_DISTANCES, dims, kernel, __VA_ARGS__)                         \
-     : IF_MODE(mode, OWN_PAIRS, dims, kernel, __VA_ARGS__)                                         \
-     : IF_MODE(mode, OWN_PAIRS | BY_LAYERS, dims, kernel, __VA_ARGS__)                             \
-     : IF_MODE(mode, OWN_PAIRS | WITH_DISTANCES, dims, kernel, __VA_ARGS__)                        \
-     : IF_MODE(mode, OTHERS, dims, kernel, __VA_ARGS__)                                            \
-     : WITH_DIMS(dims, kernel, __VA_ARGS__, GENERAL))
+#define IN_MODE(name, suffix) name##_##suffix
+
+// NOLINTBEGIN(bugprone-macro-parentheses): `type` is a type.
+#define DEFINE_MODE(name, type, kernel, suffix, constant)                                          \
+    OUTLINE void IN_MODE(name, suffix)(type * work, cb_sink * sink)                                \
+    {                                                                                              \
+        WITH_DIMS(work->job->dims, kernel, work, sink, constant);                                  \
+    }
+
+#define PICK_MODE(name, type, kernel, suffix, constant) mode == (constant) ? IN_MODE(name, suffix):
+
+/// Defines name(work, sink, mode) from a KERNEL. Each mode gets a function of its own, as compilers
+/// give up on registers in a vast one; those of browsers above all.
+#define DEFINE_MODES(name, type, kernel)                                                           \
+    EACH_MODE(DEFINE_MODE, name, type, kernel)                                                     \
+    DEFINE_MODE(name, type, kernel, general, GENERAL)                                              \
+    static void name(type *work, cb_sink *sink, join_mode mode)                                    \
+    {                                                                                              \
+        (EACH_MODE(PICK_MODE, name, type, kernel) IN_MODE(name, general))(work, sink);             \
+    }
+// NOLINTEND(bugprone-macro-parentheses)
 
 /// In whole cache lines, so that workers share none.
 static uint64_t spare_size(const batch_job *job)

@@ -18,9 +18,8 @@ static void join_part(const batch_job *job, const closeby_index *target, uint32_
     if (job->batch->query.trace || few_ask || is_cut_in_pieces(whole))
         join_one_by_one(job, target, NULL, first, end, sink);
     else if (whole->structure == CLOSEBY_SCAN)
-        join_group(job,
-                   &(group){first, end, items_of(whole), whole->stock.slots, later_only ? first : 0,
-                            later_only, false},
+        join_group(&(group){job, first, end, items_of(whole), whole->stock.slots,
+                            later_only ? first : 0, later_only, false},
                    sink);
     else if (has_stencil && !has_knots && (job->dims == 2 || cells->company < 3 || shape.rows <= 4))
         join_by_stencil(job, target, &shape, first, end, sink);

@@ -55,7 +55,7 @@ KERNEL bool collect_from_rows(const part *whole, collector *all, probe_kind kind
 {
     probe *query = &all->probe;
     if (kind == REGION && !query->cone && whole->structure == CLOSEBY_GRID)
-        enclose_planes(query, &whole->grid.centers, dims);
+        enclose_planes(query, &whole->grid.centers, (real)whole->grid.cell_size, dims);
     cb_sink sink = all->sink;
     if (query->trace || query->first_slot || (all->hits && sink.used >= sink.room))
         return false;

@@ -174,10 +174,7 @@ KERNEL uint32_t usual_stencil_loop(const stencil_pass *pass, cb_sink *out, size_
     return (uint32_t)at;
 }
 
-OUTLINE void run_any_stencil(const stencil_pass *pass, cb_sink *sink, join_mode mode)
-{
-    WITH_MODE(mode, pass->job->dims, any_stencil_loop, pass, sink);
-}
+DEFINE_MODES(run_any_stencil, const stencil_pass, any_stencil_loop)
 
 KERNEL uint32_t usual_stencil_of(const stencil_pass *pass, cb_sink *sink, size_t rows,
                                  join_mode mode, int dims)
@@ -195,18 +192,15 @@ KERNEL bool is_usual(const stencil *shape, join_mode mode, int dims)
                       : shape->rows == 2 || (shape->rows == 3 && !(mode & OWN_PAIRS)));
 }
 
-KERNEL uint32_t pick_usual_stencil(const stencil_pass *pass, cb_sink *sink, join_mode mode,
-                                   int dims)
+/// Advances `at`.
+KERNEL void pick_usual_stencil(stencil_pass *pass, cb_sink *sink, join_mode mode, int dims)
 {
-    if (dims == 2 && !(mode & OWN_PAIRS) && pass->shape->rows == 3)
-        return usual_stencil_of(pass, sink, 3, mode, dims);
-    return usual_stencil_of(pass, sink, dims == 3 ? 4 : 2, mode, dims);
+    pass->at = dims == 2 && !(mode & OWN_PAIRS) && pass->shape->rows == 3
+                   ? usual_stencil_of(pass, sink, 3, mode, dims)
+                   : usual_stencil_of(pass, sink, dims == 3 ? 4 : 2, mode, dims);
 }
 
-OUTLINE uint32_t run_usual_stencil(const stencil_pass *pass, cb_sink *sink, join_mode mode)
-{
-    return WITH_MODE(mode, pass->job->dims, pick_usual_stencil, pass, sink);
-}
+DEFINE_MODES(run_usual_stencil, stencil_pass, pick_usual_stencil)
 
 static void run_stencil(stencil_pass pass, cb_sink *sink, join_mode mode)
 {
@@ -214,7 +208,7 @@ static void run_stencil(stencil_pass pass, cb_sink *sink, join_mode mode)
     bool usual = is_usual(pass.shape, mode, pass.job->dims);
     // An asker with too much company tends to have others like it next to it.
     for (uint32_t slowly = 2; MAX_USUAL_VECTORS > 0 && usual && pass.at < end; slowly *= 2) {
-        pass.at = run_usual_stencil(&pass, sink, mode);
+        run_usual_stencil(&pass, sink, mode);
         pass.end = MIN(pass.at + slowly, end);
         if (pass.at < end)
             run_any_stencil(&pass, sink, mode);
