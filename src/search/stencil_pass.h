@@ -147,22 +147,23 @@ KERNEL bool store_stencil(stencil_state *own, size_t at, const stencil_hits *hit
 }
 
 /// Returns where it stopped, which is early if an asker has too much company. A store whose address
-/// waits for a test holds up the tests after it, so unless there is one for each asker, they wait.
+/// waits for a test holds up the tests after it, so where wide stores are many, they wait.
 KERNEL uint32_t usual_stencil_loop(const stencil_pass *pass, cb_sink *out, size_t rows,
                                    uint32_t vectors, join_mode mode, int dims)
 {
     stencil_state own;
     begin_stencil(&own, pass, out, mode);
     const bool joined = SIMD_JOINS && vectors == 1 && !own.sink.distances;
+    const bool at_once = joined || LANES < 8;
     stencil_hits hits[TESTED_AHEAD];
     size_t at = own.pass.at;
-    for (; joined && at < own.pass.end; at++) {
+    for (; at_once && at < own.pass.end; at++) {
         stencil_hits only;
         if (UNLIKELY(!test_stencil(&own, at, &only, rows, vectors, dims) ||
-                     !store_stencil(&own, at, &only, rows, vectors, true)))
+                     !store_stencil(&own, at, &only, rows, vectors, joined)))
             break;
     }
-    for (size_t tested = TESTED_AHEAD; !joined && tested == TESTED_AHEAD;) {
+    for (size_t tested = TESTED_AHEAD; !at_once && tested == TESTED_AHEAD;) {
         size_t count = MIN(own.pass.end - at, TESTED_AHEAD);
         for (tested = 0; tested < count && LIKELY(test_stencil(&own, at + tested, &hits[tested],
                                                                rows, vectors, dims));)
