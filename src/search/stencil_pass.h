@@ -158,7 +158,7 @@ KERNEL uint32_t usual_stencil_loop(const stencil_pass *pass, cb_sink *out, size_
     stencil_hits hits[TESTED_AHEAD];
     size_t at = own.pass.at;
     for (; at_once && at < own.pass.end; at++) {
-        stencil_hits only;
+        stencil_hits only = {.firsts = {0}};
         if (UNLIKELY(!test_stencil(&own, at, &only, rows, vectors, dims) ||
                      !store_stencil(&own, at, &only, rows, vectors, joined)))
             break;
