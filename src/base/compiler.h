@@ -115,6 +115,18 @@ KERNEL int HIGHEST_BIT(uint64_t bits)
 #define ADDRESS_PAST(base, bytes)                                                                  \
     ((const void *)((uintptr_t)(base) + (uintptr_t)(bytes))) // NOLINT(performance-no-int-to-ptr)
 
+/// Fetches entries [first, first + count) of an array, or of the memory after it, to overwrite
+/// them. The hardware fetches ahead only for reading, and then waits for each line that another
+/// core has.
+#define CLAIM(array, first, count)                                                                 \
+    cb_claim(array, (first) * sizeof *(array), (count) * sizeof *(array))
+
+KERNEL void cb_claim(const void *base, size_t first_byte, size_t bytes)
+{
+    for (size_t at = 0; at < bytes; at += 64)
+        PREFETCH_TO_WRITE(ADDRESS_PAST(base, first_byte + at));
+}
+
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 /// A loop with a few turns, known once it is inlined. Clang unrolls those by itself, and with the

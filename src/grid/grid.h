@@ -233,12 +233,13 @@ static closeby_status grid_build(grid *cells, stock *all, const source *from, do
         .keys = scratch_words(all, rows, 0),
         .sorted = all->kept.items.row,
         .starts = cells->starts,
-        .spare_keys = scratch_words(all, rows, 1),
-        .spare_values = scratch_words(all, rows, 2),
+        .spare = scratch_words(all, rows, 1),
+        .from = from->items,
+        .to = is_worth_carrying(from->items, rows) ? &all->kept.items : NULL,
     };
     cb_workers workers = workers_for_pass(from->index, rows);
     cb_for(&workers, rows, PASS_GRAIN, key_rows, &(keying){cells, from, sort.keys});
     sort_by_key(&sort, &workers);
-    stock_commit(all, from, items);
+    stock_commit(all, from, items, sort.to != NULL);
     return CLOSEBY_OK;
 }

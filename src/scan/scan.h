@@ -6,7 +6,7 @@ static closeby_status scan_build(stock *all, const source *from)
     if (!stock_reserve(all, &from->index->heap, &form, from->roster->rows))
         return CLOSEBY_ERROR_MEMORY;
     store_adopt(&all->kept, form);
-    stock_commit(all, from, list_rows(from, all->kept.items.row));
+    stock_commit(all, from, list_rows(from, all->kept.items.row), false);
     return CLOSEBY_OK;
 }
 

@@ -275,9 +275,14 @@ OUTLINE void join_by_stencil(const batch_job *job, const closeby_index *target,
     const part *whole = part_of(target);
     stencil_block placed;
     stencil_pass pass = begin_pass(job, whole, shape, items_of(job->askers), &placed);
+    uint64_t before = sink->used;
     for (pass.base = first; pass.base < end; pass.base += STENCIL_BLOCK) {
         uint32_t count = MIN(end - pass.base, STENCIL_BLOCK);
         place_block(&pass, &whole->grid, count, &placed);
+        // The caller has read the last answer, perhaps on another core. Expect as many hits again.
+        if (job->index->workers.count > 1 && sink->used < sink->room)
+            CLAIM(sink->ids, 2 * sink->used - before, sink->used - before);
+        before = sink->used;
         if (!(placed.misfits & 1) && needs_prefetch(whole))
             prefetch_ahead(&whole->grid, pass.items, placed.keys[shape->rows - 1][0], STENCIL_BLOCK,
                            job->dims);

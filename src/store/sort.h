@@ -10,8 +10,18 @@ typedef struct sorting {
     const uint32_t *values; ///< NULL for 0, 1, 2 and so on. May be `sorted`.
     uint32_t *sorted;
     uint32_t *starts; ///< Gets key_count + 1 positions.
-    uint32_t *spare_keys, *spare_values;
+    uint32_t *spare;  ///< Two words for each item, aligned for a real.
+    /// Optional, where is_worth_carrying: the geometry of `from` is put in `to`, in sorted order.
+    const columns *from, *to;
 } sorting;
+
+/// Whether geometry is so large that it should go through the buckets with its keys, and not be
+/// gathered afterwards from all over memory.
+static bool is_worth_carrying(const columns *items, uint32_t count)
+{
+    return count > DIRECT_SORT_LIMIT &&
+           (uint64_t)count * (uint32_t)items->real_count * sizeof(real) > 4 << 20;
+}
 
 /// Turns counts into starts. It touches nothing past them, as other threads may be there.
 static void accumulate(uint32_t *counts, uint32_t length, uint32_t start)
@@ -35,23 +45,27 @@ static void accumulate(uint32_t *counts, uint32_t length, uint32_t start)
     }
 }
 
-/// Sorts positions [first, end), whose keys all lie in [first_key, end_key).
-static void count_and_place(const sorting *job, const uint32_t *keys, const uint32_t *values,
-                            uint32_t *ranks, uint32_t first, uint32_t end, uint32_t first_key,
-                            uint32_t end_key)
+static void sort_directly(const sorting *sort)
 {
-    uint32_t *starts = job->starts, *sorted = job->sorted;
-    memset(starts + first_key, 0, (end_key - first_key) * sizeof *starts);
-    for (size_t at = first; at < end; at++)
+    const uint32_t count = sort->count, *keys = sort->keys;
+    uint32_t *starts = sort->starts, *sorted = sort->sorted, *ranks = sort->spare;
+    memset(starts, 0, sort->key_count * sizeof *starts);
+    for (size_t at = 0; at < count; at++)
         ranks[at] = starts[keys[at]]++;
-    accumulate(starts + first_key, end_key - first_key, first);
-    if (values)
-        for (size_t at = first; at < end; at++)
+    accumulate(starts, sort->key_count, 0);
+    if (sort->values) {
+        const uint32_t *values = memcpy(ranks + count, sort->values, count * sizeof *values);
+        for (size_t at = 0; at < count; at++)
             sorted[starts[keys[at]] + ranks[at]] = values[at];
-    else
-        for (size_t at = first; at < end; at++)
+    } else {
+        for (size_t at = 0; at < count; at++)
             sorted[starts[keys[at]] + ranks[at]] = (uint32_t)at;
+    }
 }
+
+typedef struct dealt_item {
+    uint32_t key, value;
+} dealt_item;
 
 typedef struct dealing {
     const sorting *sort;
@@ -88,26 +102,63 @@ static void deal_slice(void *context, uint32_t first, uint32_t end, uint32_t wor
     const int shift = job->shift;
     uint32_t cursors[MAX_BUCKETS];
     memcpy(cursors, job->cursors[first / job->slice_size], sizeof cursors);
-    for (size_t at = first; at < end; at++) {
-        uint32_t key = sort.keys[at];
-        size_t to = cursors[key >> shift]++;
-        PREFETCH_TO_WRITE(sort.spare_keys + to + 16);
-        PREFETCH_TO_WRITE(sort.spare_values + to + 16);
-        sort.spare_keys[to] = key;
-        sort.spare_values[to] = sort.values ? sort.values[at] : (uint32_t)at;
+    enum { BLOCK = 512 };
+    for (size_t count; first < end; first += (uint32_t)count) {
+        uint32_t places[BLOCK];
+        count = MIN(end - first, BLOCK);
+        for (size_t at = 0; at < count; at++) {
+            uint32_t key = sort.keys[first + at];
+            dealt_item *item = (dealt_item *)sort.spare + (places[at] = cursors[key >> shift]++);
+            CLAIM(item, 8, 1);
+            item->key = key;
+            item->value = sort.values ? sort.values[first + at] : first + (uint32_t)at;
+        }
+        for (int column = 0; sort.to && column < sort.to->real_count; column++) {
+            real *dealt = sort.to->reals[column];
+            const real *given = sort.from->reals[column] + first;
+            UNROLLED_FOR (size_t at = 0; at < count; at++) {
+                CLAIM(dealt + places[at], 16, 1);
+                dealt[places[at]] = given[at];
+            }
+        }
     }
 }
 
-static void sort_buckets(void *context, uint32_t first, uint32_t end, uint32_t worker)
+/// A bucket is written at random, so each pass fetches in order what the next will write.
+static void sort_bucket(void *context, uint32_t bucket, uint32_t next, uint32_t worker)
 {
+    enum { BLOCK = 16, AHEAD = 256 };
     (void)worker;
     const dealing *job = context;
-    const sorting *sort = job->sort;
-    for (uint32_t bucket = first; bucket < end; bucket++) {
-        uint64_t end_key = MIN(((uint64_t)bucket + 1) << job->shift, sort->key_count);
-        count_and_place(sort, sort->spare_keys, sort->spare_values, sort->keys,
-                        job->bucket_starts[bucket], job->bucket_starts[bucket + 1],
-                        bucket << job->shift, (uint32_t)end_key);
+    const sorting sort = *job->sort;
+    const uint32_t first = job->bucket_starts[bucket], end = job->bucket_starts[next];
+    const uint32_t first_key = bucket << job->shift;
+    const uint32_t key_count = MIN(1u << job->shift, sort.key_count - first_key);
+    const dealt_item *items = (const dealt_item *)sort.spare;
+    uint32_t *places = sort.keys, *starts = sort.starts;
+
+    memset(starts + first_key, 0, key_count * sizeof *starts);
+    for (size_t at = first; at < end;) {
+        CLAIM(items, at + AHEAD, BLOCK);
+        CLAIM(places, at + AHEAD, BLOCK);
+        CLAIM(sort.sorted, at, BLOCK);
+        UNROLLED_FOR (size_t stop = MIN(at + BLOCK, end); at < stop; at++)
+            places[at] = starts[items[at].key]++;
+    }
+    accumulate(starts + first_key, key_count, first);
+    for (size_t at = first; at < end;) {
+        for (int column = 0; sort.to && column < sort.to->real_count; column++)
+            CLAIM(sort.to->reals[column], at, BLOCK);
+
+        UNROLLED_FOR (size_t stop = MIN(at + BLOCK, end); at < stop; at++)
+            sort.sorted[places[at] += starts[items[at].key]] = items[at].value;
+    }
+    for (int column = 0; sort.to && column < sort.to->real_count; column++) {
+        real *values = sort.to->reals[column];
+        const real *dealt =
+            memcpy(sort.spare + 2 * (size_t)first, values + first, (end - first) * sizeof(real));
+        UNROLLED_FOR (size_t at = first; at < end; at++)
+            values[places[at]] = dealt[at - first];
     }
 }
 
@@ -135,18 +186,14 @@ OUTLINE void sort_in_buckets(const sorting *sort, const cb_workers *workers)
     }
     job.bucket_starts[buckets] = start;
     cb_for(workers, sort->count, job.slice_size, deal_slice, &job);
-    cb_for(workers, buckets, 1, sort_buckets, &job);
+    cb_for(workers, buckets, 1, sort_bucket, &job);
 }
 
 static void sort_by_key(const sorting *sort, const cb_workers *workers)
 {
-    if (workers->count > 1 || sort->count > DIRECT_SORT_LIMIT) {
+    if (workers->count > 1 || sort->count > DIRECT_SORT_LIMIT)
         sort_in_buckets(sort, workers);
-    } else {
-        if (sort->values)
-            memcpy(sort->spare_values, sort->values, sort->count * sizeof(uint32_t));
-        count_and_place(sort, sort->keys, sort->values ? sort->spare_values : NULL,
-                        sort->spare_keys, 0, sort->count, 0, sort->key_count);
-    }
+    else
+        sort_directly(sort);
     sort->starts[sort->key_count] = sort->count;
 }

@@ -87,6 +87,7 @@ typedef struct staging {
     const store *staged;
     survey surveys[CLOSEBY_MAX_THREADS];
     uint64_t absent;
+    bool shared; ///< Other cores may have read the columns.
 } staging;
 
 static void read_rows(staging *job, uint32_t first, uint32_t end)
@@ -122,8 +123,12 @@ static void stage_rows(void *context, uint32_t first, uint32_t end, uint32_t wor
     // Small enough that all columns are read while the caller's structs are in the first cache.
     enum { BLOCK = 512 };
     staging *job = context;
-    for (uint32_t at = first; job->input && at < end; at += BLOCK)
+    const columns *items = &job->staged->items;
+    for (uint32_t at = first; job->input && at < end; at += BLOCK) {
+        for (int column = 0; job->shared && column < items->real_count; column++)
+            CLAIM(items->reals[column], at + BLOCK, BLOCK);
         read_rows(job, at, MIN(at + BLOCK, end));
+    }
     survey more = survey_slots(job->staged, first, end);
     merge_surveys(&job->surveys[worker], &more);
 }
@@ -145,6 +150,7 @@ static uint32_t stage_and_survey(const closeby_index *index, const store *staged
     job.input = input;
     job.staged = staged;
     job.absent = 0;
+    job.shared = workers.count > 1;
     *all = (survey){NO_BOUNDS, 0, 0};
     for (uint32_t worker = 0; worker < workers.count; worker++)
         job.surveys[worker] = *all;

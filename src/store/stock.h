@@ -37,7 +37,7 @@ static layout kept_layout(const stock *all, const cb_roster *roster, bool pieces
 /// One third of the scratch, for a job of `count` items.
 KERNEL uint32_t *scratch_words(const stock *all, uint32_t count, int third)
 {
-    return (uint32_t *)all->scratch.data + (size_t)third * ((size_t)count + 64);
+    return (uint32_t *)all->scratch.data + (size_t)third * (((size_t)count + 64) / 16 * 16);
 }
 
 static bool reserve_scratch(stock *all, cb_heap *heap, uint64_t count)
@@ -66,6 +66,7 @@ static bool stock_reserve(stock *all, cb_heap *heap, const layout *form, uint32_
 typedef struct gathering {
     const columns *to;
     const source *from;
+    bool has_geometry;
 } gathering;
 
 static void gather_slots(void *context, uint32_t first, uint32_t end, uint32_t worker)
@@ -74,7 +75,7 @@ static void gather_slots(void *context, uint32_t first, uint32_t end, uint32_t w
     const gathering *job = context;
     const columns *to = job->to, *from = job->from->items;
     const uint32_t *rows = to->row;
-    for (int column = 0; column < to->real_count; column++) {
+    for (int column = 0; !job->has_geometry && column < to->real_count; column++) {
         real *values = to->reals[column];
         const real *staged = from->reals[column];
         UNROLLED_FOR (size_t slot = first; slot < end; slot++)
@@ -93,12 +94,14 @@ static void gather_slots(void *context, uint32_t first, uint32_t end, uint32_t w
 }
 
 /// Fills the other columns to match the first `entries` slots of the row column.
-static void stock_commit(stock *all, const source *from, uint32_t entries)
+/// With `has_geometry`, only the tags are missing.
+static void stock_commit(stock *all, const source *from, uint32_t entries, bool has_geometry)
 {
     all->slots = all->entries = all->room = entries;
     all->linked = false;
     cb_workers workers = workers_for_pass(from->index, entries);
-    cb_for(&workers, entries, PASS_GRAIN, gather_slots, &(gathering){&all->kept.items, from});
+    cb_for(&workers, entries, PASS_GRAIN, gather_slots,
+           &(gathering){&all->kept.items, from, has_geometry});
     pad_columns(all);
 }
 

@@ -62,8 +62,7 @@ static void split_crowded(builder *job, uint32_t at, const cb_workers *workers)
         .sorted = job->order + leaf.first,
         .starts =
             1u << code.bits <= SMALL_TABLE ? small_table : job->table + 2 * (size_t)leaf.first,
-        .spare_keys = scratch_words(job->all, job->entries, 1) + leaf.first,
-        .spare_values = scratch_words(job->all, job->entries, 2) + leaf.first,
+        .spare = scratch_words(job->all, job->entries, 1) + 2 * (size_t)leaf.first,
     };
     cb_for(workers, leaf.count, PASS_GRAIN, code_entries, &(coding_job){job, &code});
     sort_by_key(&sort, workers);
@@ -212,7 +211,7 @@ static closeby_status tree_build(tree *nodes, stock *all, const source *from, ui
     nodes->free_node = 0;
     cb_buffer_swap(&nodes->order, &all->kept.words[ROW_WORD]);
     store_adopt(&all->kept, form);
-    stock_commit(all, from, job.entries);
+    stock_commit(all, from, job.entries, false);
     cb_workers workers = workers_for_pass(from->index, job.entries);
     cb_for(&workers, nodes->now.nodes, 64, fit_leaves, &(fitting){nodes, &all->kept.items});
     WITH_DIMS(dims, fit_nodes, nodes);

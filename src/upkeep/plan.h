@@ -35,6 +35,8 @@ static sample take_sample(const source *from, const stock *all)
         if ((row += (uint32_t)(halvings * 0.667 * (mean_gap - 0.5))) >= rows)
             break;
         picked.rows[picked.count] = (uint32_t)row;
+        for (int column = 1; column < from->items->real_count; column++)
+            PREFETCH(from->items->reals[column] + row);
         picked.count += !is_hole(from->items, (uint32_t)row);
     }
     picked.table = picked.rows + picked.count;
