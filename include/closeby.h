@@ -13,6 +13,7 @@
 ///              update, belongs to one thread at a time.
 /// Defaults.    Zero means default in every struct, and `reserved` must be zero. Scalar arguments
 ///              are rounded to the index's precision. A `double *` position has one value per axis.
+///              A struct without `reserved` will never gain a field.
 #ifndef CLOSEBY_H
 #define CLOSEBY_H
 
@@ -54,7 +55,7 @@ typedef enum closeby_status {
     CLOSEBY_ERROR_INVERTED_BOX, ///< min > max on some axis.
     CLOSEBY_ERROR_UNKNOWN_ID,
     CLOSEBY_ERROR_DUPLICATE_ID,
-    CLOSEBY_ERROR_TOO_MANY,  ///< Past CLOSEBY_MAX_ITEMS, _PLANES or _THREADS.
+    CLOSEBY_ERROR_TOO_MANY,  ///< Past CLOSEBY_MAX_ITEMS, _ENTRIES, _PLANES or _THREADS.
     CLOSEBY_ERROR_TOO_LARGE, ///< The answer has more than `max_entries` entries.
     CLOSEBY_ERROR_MISMATCH,  ///< The shape, dimension or precision is not that of the index.
     CLOSEBY_ERROR_THREAD,    ///< A thread could not start.
@@ -518,7 +519,7 @@ typedef struct closeby_vectors {
 /// spacing s, of (1 - distance / s) times the unit vector away from that neighbour. Between points,
 /// s is `radius`; spheres add their two radii to it. Items on the same spot get opposite pushes, in
 /// a direction that follows from their ids. Of `query`, only `layers` applies. A hybrid's still
-/// items do not push.
+/// items do not push. Boxes are refused.
 CLOSEBY_API closeby_status closeby_separation(const closeby_index *index, double radius,
                                               const closeby_query *query,
                                               const closeby_vectors *pushes);
@@ -541,7 +542,7 @@ typedef struct closeby_crowd {
     const uint8_t *fixed; ///< Optional, packed. Where nonzero, the agent pushes but does not move.
     const uint32_t *layers; ///< Optional, packed. Where 0, the agent is absent, and left alone.
     /// Agents slide along these items, keeping half their radius clear. Default: the still part,
-    /// if the index is a hybrid.
+    /// if the index is a hybrid. It may be neither a hybrid nor the index that is stepped.
     const closeby_index *obstacles;
     uint32_t obstacle_layers; ///< Default: all.
     uint32_t seek;            ///< A closeby_seek.

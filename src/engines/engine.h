@@ -39,6 +39,7 @@
 #include "tree/build.h"
 #include "tree/cells.h"
 #include "tree/search.h"
+#include "tree/few_leaves.h"
 #include "tree/update.h"
 
 #include "upkeep/part.h"
@@ -49,6 +50,7 @@
 #include "upkeep/edit.h"
 
 #include "search/few_rows.h"
+#include "search/cast.h"
 #include "search/single.h"
 #include "search/job.h"
 #include "search/stencil.h"

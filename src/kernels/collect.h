@@ -30,6 +30,19 @@ KERNEL cb_sink sink_for(const closeby_hits *hits)
     return (cb_sink){.ids = hits->ids, .room = roomy ? hits->capacity - LANES + 1 : 0};
 }
 
+/// Whether all hits so far are stored, and another vector of them would be.
+KERNEL bool has_room(const cb_sink *sink)
+{
+    return sink->used < sink->room;
+}
+
+/// Ends a quick way's query. Returns false if the caller's buffers were too short for that way.
+KERNEL bool report_if_stored(const cb_sink *sink, closeby_hits *hits)
+{
+    hits->count = (uint32_t)sink->used;
+    return has_room(sink);
+}
+
 KERNEL void hand_over(closeby_hits *hits, uint64_t used, vmask chosen, const uint32_t *ids,
                       vreal keys)
 {

@@ -101,24 +101,25 @@ OUTLINE void move_to_heap(ranking *best, probe_kind kind)
 }
 
 /// For a `most` of 1. Each lane keeps its best, so that a run costs one guess and not one a vector.
-KERNEL void keep_first(ranking *best, uint32_t first, uint32_t end, probe_kind kind, int dims)
+typedef struct vbest {
+    vreal keys;
+    vuint ids;
+} vbest;
+
+KERNEL void improve_lanes(vbest *least, vmask lanes, vreal keys, vuint ids)
 {
-    probe *query = &best->probe;
-    vreal least = v_set(REAL_INFINITY);
-    vuint least_ids = u_set(0);
-    for (uint32_t at = first; at < end; at += LANES) {
-        vreal keys;
-        vmask lanes = probe_hits(query, kind, at, end, &keys, dims);
-        vuint ids = u_load(query->items->id + at);
-        lanes = m_and(lanes, precedes(keys, ids, least, least_ids));
-        least = v_select(lanes, keys, least);
-        least_ids = u_select(lanes, ids, least_ids);
-    }
-    real key = v_least(least);
+    lanes = m_and(lanes, precedes(keys, ids, least->keys, least->ids));
+    *least = (vbest){v_select(lanes, keys, least->keys), u_select(lanes, ids, least->ids)};
+}
+
+KERNEL void keep_best_lane(ranking *best, vbest least, probe_kind kind)
+{
+    const probe *query = &best->probe;
+    real key = v_least(least.keys);
     if (key > query->limit)
         return;
-    uint32_t ids[LANES], tied = m_bits(v_eq(least, v_set(key)));
-    u_store(ids, least_ids);
+    uint32_t ids[LANES], tied = m_bits(v_eq(least.keys, v_set(key)));
+    u_store(ids, least.ids);
     uint32_t id = ids[LOWEST_BIT(tied)];
     while (UNLIKELY(tied &= tied - 1))
         id = MIN(id, ids[LOWEST_BIT(tied)]);
@@ -128,6 +129,17 @@ KERNEL void keep_first(ranking *best, uint32_t first, uint32_t end, probe_kind k
     best->list.ids[0] = id;
     best->count = 1;
     tighten(best, kind, key, id);
+}
+
+KERNEL void keep_first(ranking *best, uint32_t first, uint32_t end, probe_kind kind, int dims)
+{
+    vbest least = {v_set(REAL_INFINITY), u_set(0)};
+    for (uint32_t at = first; at < end; at += LANES) {
+        vreal keys;
+        vmask lanes = probe_hits(&best->probe, kind, at, end, &keys, dims);
+        improve_lanes(&least, lanes, keys, u_load(best->probe.items->id + at));
+    }
+    keep_best_lane(best, least, kind);
 }
 
 enum { STRIPES = 16 };

@@ -1,5 +1,14 @@
 // Where a ray first touches boxes, spheres and, if it is thick, the rounded shapes round them.
 
+KERNEL void aim_ray(probe *query, const closeby_ray *ray, int dims)
+{
+    aim_at_box(query, ray->origin, ray->origin, dims);
+    EACH_AXIS (axis, 3)
+        query->direction[axis] = axis < dims ? (real)ray->direction[axis] : 0;
+    query->radius = (real)ray->thickness;
+    query->limit = narrowed(ray->length);
+}
+
 /// The stretch of a ray, for each lane, that is still in question.
 typedef struct vstretch {
     vreal enter, leave;
@@ -46,35 +55,62 @@ KERNEL bool is_oblique(const probe *query, int dims)
     return oblique;
 }
 
-/// A bit for each vector of boxes in [first, end) that an oblique ray may hit. It multiplies where
-/// the exact test divides, and so brings near sides a little closer and far sides a little farther.
-KERNEL uint32_t promising_vectors(const probe *query, size_t first, size_t end, int dims)
-{
-    const real *near[3], *far[3];
+/// An oblique ray, for a test that multiplies where the exact one divides. It brings near sides a
+/// little closer and far sides a little farther, and so misses no box that the exact test hits.
+typedef struct rough_ray {
     vreal origin[3], sooner[3], later[3];
+    size_t backwards[3];          ///< 1 where the high side is the near one.
+    const real *near[3], *far[3]; ///< The sides of the items, which are boxes.
+} rough_ray;
+
+KERNEL rough_ray roughen(const probe *query, int dims)
+{
+    rough_ray ray = {.near = {NULL}};
     EACH_AXIS (axis, dims) {
         real inverse = 1 / query->direction[axis];
         real *const *sides = query->items->reals + axis;
-        size_t backwards = query->direction[axis] < 0;
-        near[axis] = sides[backwards * (size_t)dims];
-        far[axis] = sides[(1 - backwards) * (size_t)dims];
-        origin[axis] = v_set(query->low[axis]);
-        sooner[axis] = v_set(inverse * (1 - 4 * REAL_EPSILON));
-        later[axis] = v_set(inverse * (1 + 4 * REAL_EPSILON));
+        size_t backwards = ray.backwards[axis] = query->direction[axis] < 0;
+        ray.near[axis] = sides[backwards * (size_t)dims];
+        ray.far[axis] = sides[(1 - backwards) * (size_t)dims];
+        ray.origin[axis] = v_set(query->low[axis]);
+        ray.sooner[axis] = v_set(inverse * (1 - 4 * REAL_EPSILON));
+        ray.later[axis] = v_set(inverse * (1 + 4 * REAL_EPSILON));
     }
+    return ray;
+}
+
+/// The boxes that the ray may enter by `limit`, and about when.
+KERNEL vmask may_enter(const rough_ray *ray, const vreal *near, const vreal *far, real limit,
+                       vreal *key, int dims)
+{
+    vreal enter = v_set(0), leave = v_set(limit);
+    EACH_AXIS (axis, dims) {
+        enter = v_max(enter, v_mul(v_sub(near[axis], ray->origin[axis]), ray->sooner[axis]));
+        leave = v_min(leave, v_mul(v_sub(far[axis], ray->origin[axis]), ray->later[axis]));
+    }
+    *key = enter;
+    // A division may round a t just below 0 up to it.
+    return v_le(enter, v_add(leave, v_set(2 * REAL_SMALLEST)));
+}
+
+KERNEL vmask may_hit(const rough_ray *ray, size_t at, real limit, vreal *key, int dims)
+{
+    vreal near[3], far[3];
+    EACH_AXIS (axis, dims) {
+        near[axis] = v_load(ray->near[axis] + at);
+        far[axis] = v_load(ray->far[axis] + at);
+    }
+    return may_enter(ray, near, far, limit, key, dims);
+}
+
+/// A bit for each vector of boxes in [first, end) that an oblique ray may hit.
+KERNEL uint32_t promising_vectors(const probe *query, size_t first, size_t end, int dims)
+{
+    const rough_ray ray = roughen(query, dims);
     uint32_t promising = 0, bit = 1;
-    for (size_t at = first; at < end; at += LANES, bit *= 2) {
-        vstretch along = {v_set(0), v_set(query->limit)};
-        EACH_AXIS (axis, dims) {
-            along.enter = v_max(along.enter,
-                                v_mul(v_sub(v_load(near[axis] + at), origin[axis]), sooner[axis]));
-            along.leave =
-                v_min(along.leave, v_mul(v_sub(v_load(far[axis] + at), origin[axis]), later[axis]));
-        }
-        // A division may round a t just below 0 up to it.
-        promising |=
-            bit & (0u - m_any(v_le(along.enter, v_add(along.leave, v_set(2 * REAL_SMALLEST)))));
-    }
+    vreal key;
+    for (size_t at = first; at < end; at += LANES, bit *= 2)
+        promising |= bit & (0u - m_any(may_hit(&ray, at, query->limit, &key, dims)));
     return promising;
 }
 

@@ -64,12 +64,17 @@ KERNEL vmask shape_hits(const probe *query, probe_kind kind, const columns *item
     return m_and(lanes, v_le(*key, v_set(query->limit)));
 }
 
-/// Of those, the ones that the filter passes.
+KERNEL vmask without_self(const filter *wanted, const columns *items, size_t at, vmask lanes)
+{
+    return wanted->has_self ? m_and(lanes, u_ne(u_load(items->id + at), u_set(wanted->self)))
+                            : lanes;
+}
+
+/// Of these lanes at slot `at`, those that the shape hits and the filter passes.
 KERNEL vmask filtered_hits(const probe *query, probe_kind kind, const columns *items, size_t at,
                            vmask lanes, vreal *key, int dims)
 {
-    if (query->filter.has_self)
-        lanes = m_and(lanes, u_ne(u_load(items->id + at), u_set(query->filter.self)));
+    lanes = without_self(&query->filter, items, at, lanes);
     lanes = shape_hits(query, kind, items, at, lanes, key, dims);
     return query->filter.strict ? passes_strict(&query->filter, items, at, lanes) : lanes;
 }

@@ -72,10 +72,19 @@ OUTLINE void answer_shape(const batch_job *job, const cb_question *question, con
     ranking best;
     collector all;
     probe *asking = job->most ? &best.probe : &all.probe;
+    if (job->most)
+        begin_heap(job, worker, &best);
+    if (question->kind == CB_RAY && job->most == 1) {
+        closeby_hits first = {best.ids, best.keys, 1, 0};
+        if (find_closest_hit(job->index, question->ray, query, wanted, &first)) {
+            best.count = first.count;
+            append_ranking(sink, &best);
+            return;
+        }
+    }
     init_probe(asking, wanted, query->trace);
     probe_kind kind = WITH_DIMS(job->dims, aim, asking, question, query, &planes);
     if (job->most) {
-        begin_heap(job, worker, &best);
         rank_from(job->index, &best, kind);
         append_ranking(sink, &best);
         return;

@@ -33,11 +33,7 @@ KERNEL probe_kind aim(probe *query, const cb_question *question, const closeby_q
         query->limit = squared_limit(narrowed(question->cone->range));
         return REGION;
     default:
-        aim_at_box(query, question->ray->origin, question->ray->origin, dims);
-        EACH_AXIS (axis, 3)
-            query->direction[axis] = axis < dims ? (real)question->ray->direction[axis] : 0;
-        query->radius = (real)question->ray->thickness;
-        query->limit = narrowed(question->ray->length);
+        aim_ray(query, question->ray, dims);
         return RAY;
     }
 }
@@ -57,13 +53,13 @@ KERNEL bool collect_from_rows(const part *whole, collector *all, probe_kind kind
     if (kind == REGION && !query->cone && whole->structure == CLOSEBY_GRID)
         enclose_planes(query, &whole->grid.centers, (real)whole->grid.cell_size, dims);
     cb_sink sink = all->sink;
-    if (query->trace || query->first_slot || (all->hits && sink.used >= sink.room))
+    if (query->trace || query->first_slot || (all->hits && !has_room(&sink)))
         return false;
     bool answered = kind == POINT ? probe_in_few_rows(whole, query, POINT, false, &sink, dims)
 
                     : query->cone ? probe_in_few_rows(whole, query, REGION, true, &sink, dims)
                                   : probe_in_few_rows(whole, query, REGION, false, &sink, dims);
-    if (!answered || (all->hits && sink.used >= sink.room))
+    if (!answered || (all->hits && !has_room(&sink)))
         return false;
     all->sink.used = sink.used;
     return true;
@@ -94,7 +90,8 @@ KERNEL void rank_from(const closeby_index *index, ranking *best, probe_kind kind
     for (; index && !best->probe.done; index = index->still) {
         probe_kind entered = enter_as(&best->probe, part_of(index), kind);
         begin_ranking(best, entered, index->dims);
-        part_search(part_of(index), &best->probe, entered, best->most);
+        if (kind != RAY || !cast_through_all(part_of(index), best))
+            part_search(part_of(index), &best->probe, entered, best->most);
     }
     finish_ranking(best, kind != RAY);
 }
@@ -139,15 +136,17 @@ OUTLINE closeby_status ask_in_general(const closeby_index *index, const cb_quest
 static closeby_status engine_ask(const closeby_index *index, const cb_question *question,
                                  const closeby_query *query, closeby_hits *hits)
 {
-    cb_sink sink = sink_for(hits);
-    if (question->kind == CB_BOX && is_one_grid_or_scan(index) && sink.room &&
-        !(query && query->trace)) {
+    if (question->kind == CB_RAY && hits->capacity == 1) {
         filter wanted = filter_from(query);
-        if (WITH_DIMS(index->dims, box_in_few_rows, part_of(index), question, &wanted, &sink) &&
-            sink.used < sink.room) {
-            hits->count = (uint32_t)sink.used;
+        if (find_closest_hit(index, question->ray, query, &wanted, hits))
             return CLOSEBY_OK;
-        }
+    } else if (question->kind == CB_BOX && is_one_grid_or_scan(index) && !(query && query->trace)) {
+        filter wanted = filter_from(query);
+        cb_sink sink = sink_for(hits);
+        if (has_room(&sink) &&
+            WITH_DIMS(index->dims, box_in_few_rows, part_of(index), question, &wanted, &sink) &&
+            report_if_stored(&sink, hits))
+            return CLOSEBY_OK;
     }
     return ask_in_general(index, question, query, hits);
 }
@@ -180,13 +179,14 @@ static closeby_status engine_nearest(const closeby_index *index, const double *c
 
 /// For buffers that cannot take whole vectors, or that want distances.
 OUTLINE bool within_through_list(const closeby_index *index, const double *center, real radius,
-                                 const filter *wanted, closeby_hits *hits)
+                                 const closeby_query *query, closeby_hits *hits)
 {
     enum { ROOM = 256 };
+    const filter wanted = filter_from(query);
     uint32_t ids[ROOM + LANES];
     real keys[ROOM + LANES];
     cb_sink sink = {.ids = ids, .distances = keys, .room = ROOM};
-    if (!WITH_DIMS(index->dims, within_few_rows, part_of(index), center, radius, wanted, &sink) ||
+    if (!WITH_DIMS(index->dims, within_few_rows, part_of(index), center, radius, &wanted, &sink) ||
         (sink.used >= ROOM && hits->capacity >= ROOM))
         return false;
     hits->count = (uint32_t)sink.used;
@@ -204,16 +204,11 @@ static closeby_status engine_within(const closeby_index *index, const double *ce
     if (LIKELY(is_one_grid_or_scan(index) && !(query && query->trace))) {
         cb_sink sink = sink_for(hits);
         filter wanted = filter_from(query);
-        if (LIKELY(sink.room &&
-                   WITH_DIMS(index->dims, within_few_rows, part_of(index), center, narrowed(radius),
-                             &wanted, &sink) &&
-                   sink.used < sink.room)) {
-            hits->count = (uint32_t)sink.used;
-            return CLOSEBY_OK;
-        }
-        // A copy, so that the first stays in registers.
-        filter again = filter_from(query);
-        if (within_through_list(index, center, narrowed(radius), &again, hits))
+        if (LIKELY(has_room(&sink))
+                ? WITH_DIMS(index->dims, within_few_rows, part_of(index), center, narrowed(radius),
+                            &wanted, &sink) &&
+                      report_if_stored(&sink, hits)
+                : within_through_list(index, center, narrowed(radius), query, hits))
             return CLOSEBY_OK;
     }
     return ask_in_general(index, &(cb_question){.kind = CB_WITHIN, .low = center, .radius = radius},

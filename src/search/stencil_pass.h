@@ -280,7 +280,7 @@ OUTLINE void join_by_stencil(const batch_job *job, const closeby_index *target,
         uint32_t count = MIN(end - pass.base, STENCIL_BLOCK);
         place_block(&pass, &whole->grid, count, &placed);
         // The caller has read the last answer, perhaps on another core. Expect as many hits again.
-        if (job->index->workers.count > 1 && sink->used < sink->room)
+        if (job->index->workers.count > 1 && has_room(sink))
             CLAIM(sink->ids, 2 * sink->used - before, sink->used - before);
         before = sink->used;
         if (!(placed.misfits & 1) && needs_prefetch(whole))

@@ -27,6 +27,8 @@ KERNEL vuint r_ids(vrank a) { return _mm512_castps_si512(_mm512_shuffle_ps(_mm51
 KERNEL vrank r_sift(vrank old, vrank added, vrank *carried) { vrank kept = {_mm512_min_epi64(carried->low, old.low), _mm512_min_epi64(carried->high, old.high)}; *carried = (vrank){_mm512_max_epi64(added.low, old.low), _mm512_max_epi64(added.high, old.high)}; return kept; }
 
 KERNEL vreal v_load_few(const real *from, uint32_t count) { return count == 4 ? _mm512_zextps128_ps512(_mm_loadu_ps(from)) : _mm512_zextps256_ps512(_mm256_loadu_ps(from)); }
+KERNEL vuint u_load_few(const uint32_t *from, uint32_t count) { return count == 4 ? _mm512_zextsi128_si512(_mm_loadu_epi32(from)) : _mm512_zextsi256_si512(_mm256_loadu_epi32(from)); }
+KERNEL void u_store_few(uint32_t *to, vuint a, uint32_t count) { if (count == 4) _mm_storeu_epi32(to, _mm512_castsi512_si128(a)); else _mm256_storeu_epi32(to, _mm512_castsi512_si256(a)); }
 KERNEL vreal v_from_int(vuint a) { return _mm512_cvtepi32_ps(a); }
 KERNEL vuint u_floor(vreal a) { return _mm512_cvt_roundps_epi32(a, _MM_FROUND_TO_NEG_INF | _MM_FROUND_NO_EXC); }
 KERNEL vuint u_truncate(vreal a) { return _mm512_cvttps_epi32(a); }
@@ -43,6 +45,8 @@ typedef __m256i vuint;
 typedef __mmask8 vmask;
 
 KERNEL vreal v_load_few(const real *from, uint32_t count) { return count == 4 ? _mm512_zextpd256_pd512(_mm256_loadu_pd(from)) : _mm512_loadu_pd(from); }
+KERNEL vuint u_load_few(const uint32_t *from, uint32_t count) { return count == 4 ? _mm256_zextsi128_si256(_mm_loadu_epi32(from)) : _mm256_loadu_epi32(from); }
+KERNEL void u_store_few(uint32_t *to, vuint a, uint32_t count) { if (count == 4) _mm_storeu_epi32(to, _mm256_castsi256_si128(a)); else _mm256_storeu_epi32(to, a); }
 KERNEL vreal v_from_int(vuint a) { return _mm512_cvtepi32_pd(a); }
 KERNEL vuint u_floor(vreal a) { return _mm512_cvtepi64_epi32(_mm512_cvt_roundpd_epi64(a, _MM_FROUND_TO_NEG_INF | _MM_FROUND_NO_EXC)); }
 KERNEL vuint u_truncate(vreal a) { return _mm512_cvttpd_epi32(a); }

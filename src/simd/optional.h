@@ -1,8 +1,10 @@
 // Operations that a back end defines only if it has a quick way. It then sets their macro to 1.
 
 #ifndef SIMD_LOADS_FEW
-/// Loads the first `count` lanes, 4 or 8, and so may touch one cache line less.
+/// These move the first `count` lanes, 4 or 8, and so may touch one cache line less.
 #define v_load_few(from, count) v_load(from)
+#define u_load_few(from, count) u_load(from)
+#define u_store_few(to, a, count) u_store(to, a)
 #endif
 
 // Without instructions for them, these would be slower than what they replace. Kernels test the

@@ -15,6 +15,7 @@ static void make_nodes(builder *job, const coding *code, uint32_t at, uint32_t b
 {
     int dims = job->from->dims;
     edge *edges = job->bones->edges.data;
+    uint32_t *below = job->bones->children.data;
     const uint32_t *starts = code->starts;
     uint32_t count = edges[at].count, children = 0;
     // Skip the steps at which all take the same child.
@@ -34,13 +35,14 @@ static void make_nodes(builder *job, const coding *code, uint32_t at, uint32_t b
     uint64_t node = ATOMIC_ADD(&job->nodes, 1);
     if (node >= job->node_room)
         return;
-    edges[at].node = (uint32_t)node;
+    below[at] = (uint32_t)node;
     ((fork_rule *)job->bones->rules.data)[node] = (fork_rule){.step = step, .parent = at};
     at = (uint32_t)node << dims;
     for (uint32_t child = 0; child < 1u << dims; child++) {
         uint32_t first = code->first + starts[base + (MIN(child, children) << bits)];
         uint32_t end = code->first + starts[base + (MIN(child + 1, children) << bits)];
-        edges[at + child] = (edge){first, end, end - first, 0};
+        edges[at + child] = (edge){first, end, end - first};
+        below[at + child] = 0;
     }
     for (uint32_t child = 0; child < children; child++)
         if (edges[at + child].count > job->capacity)
@@ -74,8 +76,9 @@ static void split_crowded(builder *job, uint32_t at, const cb_workers *workers)
 static void split_leaves(builder *job, uint32_t first, uint32_t end, bool large)
 {
     const edge *edges = job->bones->edges.data;
+    const uint32_t *children = job->bones->children.data;
     for (uint32_t at = first; at < end; at++) {
-        if (edges[at].node || edges[at].count <= job->capacity)
+        if (children[at] || edges[at].count <= job->capacity)
             continue;
         cb_workers workers = workers_for_pass(job->from->index, edges[at].count);
         if ((workers.count > 1) == large)
@@ -116,7 +119,8 @@ static bool grow_skeleton(builder *job)
         list_rows(job->from, job->order);
     edge *edges = job->bones->edges.data;
     memset(edges, 0, sizeof(edge) << dims);
-    edges[0] = (edge){0, job->entries, job->entries, 0};
+    memset(job->bones->children.data, 0, sizeof(uint32_t) << dims);
+    edges[0] = (edge){0, job->entries, job->entries};
     *(fork_rule *)job->bones->rules.data = (fork_rule){.step = 2 * TOP_LEVEL + 2};
     job->nodes = 1;
     cb_workers workers = workers_for_pass(job->from->index, job->entries);
@@ -150,7 +154,7 @@ KERNEL void fit_lanes(const fitting *job, uint32_t first, uint32_t end, int dims
             note_center(nodes, node);
         }
         for (uint32_t child = 0; child < 1u << dims; child++) {
-            if (edges[child].node)
+            if (children_of(nodes)[node << dims | child])
                 continue;
             summary below = summarize_leaf(nodes, job->items, node << dims | child, dims);
             set_summary(nodes, node << dims | child, &below, dims);
@@ -194,8 +198,7 @@ static closeby_status tree_build(tree *nodes, stock *all, const source *from, ui
     do {
         if (!reserve_skeleton(&nodes->next, heap, room, dims, 0))
             return CLOSEBY_ERROR_MEMORY;
-        job.node_room = (uint32_t)MIN(nodes->next.rules.size / sizeof(fork_rule),
-                                      nodes->next.edges.size / sizeof(edge) >> dims);
+        job.node_room = room_for_nodes(&nodes->next, dims);
         room = (uint64_t)job.node_room * 3 / 2;
     } while (!grow_skeleton(&job));
     // The two skeletons take turns, so both must have room before frames can settle.

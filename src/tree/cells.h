@@ -54,15 +54,16 @@ static void tour_cells(const cell_tour *tour, uint32_t at, const region *cell, u
 {
     const frame *space = &tour->nodes->now.space;
     const edge *edges = edges_of(tour->nodes);
-    const fork_rule *rule = &rules_of(tour->nodes)[edges[at].node];
+    const uint32_t node = children_of(tour->nodes)[at];
+    const fork_rule *rule = &rules_of(tour->nodes)[node];
     int dims = space->dims;
-    bool chain = edges[at].node && cell->level > level_of_rule(space, rule);
-    uint32_t first = edges[at].node << dims;
-    if (!chain && edges[at].node && !is_id_step(rule->step) && rule->step & 1) {
+    bool chain = node && cell->level > level_of_rule(space, rule);
+    uint32_t first = node << dims;
+    if (!chain && node && !is_id_step(rule->step) && rule->step & 1) {
         tour_cells(tour, first + 1, cell, kept + edges[first].count);
         return;
     }
-    bool leaf = !chain && (!edges[at].node || is_id_step(rule->step));
+    bool leaf = !chain && (!node || is_id_step(rule->step));
     show_cell(tour, cell, edges[at].count + kept, leaf);
     for (uint32_t child = 0; !leaf && child < 1u << dims; child++) {
         region below = child_region(cell, child, dims);
@@ -100,5 +101,5 @@ OUTLINE void trace_edge(const tree *nodes, const closeby_options *options, close
     }
     if (at && !is_id_step(rule->step) && !(rule->step & 1))
         cell = child_region(&cell, at & ((1u << space->dims) - 1), space->dims);
-    *seen = tree_cell(space, &root, &cell, edges_of(nodes)[at].count, !edges_of(nodes)[at].node);
+    *seen = tree_cell(space, &root, &cell, edges_of(nodes)[at].count, !children_of(nodes)[at]);
 }

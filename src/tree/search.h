@@ -42,6 +42,16 @@ KERNEL void cover_whole_items(const tree *nodes, uint32_t node, vshape *boxes, i
     }
 }
 
+/// Of these lanes from edge `at` on, those that lead to a layer that the filter wants.
+KERNEL vmask edges_on_layers(const tree *nodes, const filter *wanted, uint32_t at, vmask lanes)
+{
+    if (!wanted->strict)
+        return lanes;
+    vuint layers = u_load((const uint32_t *)nodes->layers.data + at);
+    lanes = m_and(lanes, u_overlap(layers, u_set(wanted->layers)));
+    return m_and(lanes, u_overlap(layers, u_set(wanted->meets)));
+}
+
 /// Returns the children that the probe reaches. `keys`, if wanted, gets theirs.
 KERNEL uint32_t open_node(const tree *nodes, const probe *query, probe_kind kind, uint32_t node,
                           real *keys, int dims)
@@ -54,11 +64,7 @@ KERNEL uint32_t open_node(const tree *nodes, const probe *query, probe_kind kind
             cover_whole_items(nodes, node, &boxes, dims);
         vreal key;
         vmask lanes = probe_reaches(query, kind, &boxes, m_first(1u << dims), &key, dims);
-        if (query->filter.strict) {
-            vuint layers = u_load((const uint32_t *)nodes->layers.data + at);
-            lanes = m_and(lanes, u_overlap(layers, u_set(query->filter.layers)));
-            lanes = m_and(lanes, u_overlap(layers, u_set(query->filter.meets)));
-        }
+        lanes = edges_on_layers(nodes, &query->filter, at, lanes);
         if (keys)
             v_store(keys + child, key);
         reached |= m_bits(lanes) << child;
@@ -81,8 +87,9 @@ KERNEL void prefetch_leaf(const columns *items, const edge *leaf, int dims)
 
 KERNEL void prefetch_edges(const tree *nodes, uint32_t node, int dims)
 {
-    UNROLLED_FOR (uint32_t child = 0; child < 1u << dims; child += 4)
-        PREFETCH(edges_of(nodes) + (node << dims) + child);
+    PREFETCH(children_of(nodes) + (node << dims));
+    PREFETCH(edges_of(nodes) + (node << dims));
+    PREFETCH(edges_of(nodes) + ((node + 1) << dims) - 1);
 }
 
 /// Whether a thick ray can pass over a subtree of points on one spot. Its box cannot tell, as the
@@ -118,8 +125,8 @@ KERNEL uint32_t enter_edge(const tree *nodes, const closeby_options *options, pr
         return 0;
     if (UNLIKELY(query->trace))
         trace_edge(nodes, options, query->trace, at);
-    if (below.node)
-        return below.node;
+    if (children_of(nodes)[at])
+        return children_of(nodes)[at];
     if (kind != TILE)
         prefetch_leaf(query->items, &below, dims);
     offer_run(query, below.first, below.first + below.count);
@@ -229,23 +236,23 @@ KERNEL void tree_prefetch(const tree *nodes, const columns *items, const forecas
 {
     uint32_t reached[FORECAST_SIZE], going = 0;
     for (uint32_t query = 0; query < coming->count; query++)
-        going |= reached[query] = edges_of(nodes)[0].node;
+        going |= reached[query] = children_of(nodes)[0];
     while (going) {
         going = 0;
         for (uint32_t query = 0; query < coming->count; query++) {
             if (!reached[query])
                 continue;
             course way = course_of(coming->positions[query], coming->positions[query], dims);
-            const edge *below = &edges_of(
-                nodes)[reached[query] << dims | likely_child(nodes, &way, reached[query], dims)];
-            going |= reached[query] = below->node;
-            if (!below->node) {
-                prefetch_leaf(items, below, dims);
+            uint32_t at = reached[query] << dims | likely_child(nodes, &way, reached[query], dims);
+            uint32_t node = reached[query] = children_of(nodes)[at];
+            going |= node;
+            if (!node) {
+                prefetch_leaf(items, edges_of(nodes) + at, dims);
                 continue;
             }
-            prefetch_edges(nodes, below->node, dims);
+            prefetch_edges(nodes, node, dims);
             EACH_AXIS (axis, dims)
-                PREFETCH(side_of(nodes, below->node << dims, axis, dims));
+                PREFETCH(side_of(nodes, node << dims, axis, dims));
         }
     }
 }

@@ -5,7 +5,6 @@
 typedef struct edge {
     uint32_t first, end; ///< A leaf's items come first in its range, and holes after them.
     uint32_t count;
-    uint32_t node; ///< 0 for a leaf.
 } edge;
 
 /// The step at which a node's items part, and the place of any one that got so far.
@@ -20,6 +19,7 @@ typedef struct skeleton {
     frame space;
     region root; ///< Only with a depth limit, which is counted from it.
     cb_buffer edges, rules;
+    cb_buffer children; ///< The node that each edge leads to, or 0 for a leaf.
     uint32_t nodes;
 } skeleton;
 
@@ -40,6 +40,11 @@ typedef struct tree {
 KERNEL edge *edges_of(const tree *nodes)
 {
     return nodes->now.edges.data;
+}
+
+KERNEL uint32_t *children_of(const tree *nodes)
+{
+    return nodes->now.children.data;
 }
 
 KERNEL fork_rule *rules_of(const tree *nodes)
@@ -185,7 +190,7 @@ KERNEL summary summarize_node(const tree *nodes, uint32_t node, int dims)
 /// Works out an edge's summary from what is directly below it. Returns whether it changed.
 KERNEL bool refit_lanes(const tree *nodes, const columns *items, uint32_t at, int dims)
 {
-    uint32_t node = edges_of(nodes)[at].node;
+    uint32_t node = children_of(nodes)[at];
     summary old = summary_of(nodes, at, dims);
     summary below =
         node ? summarize_node(nodes, node, dims) : summarize_leaf(nodes, items, at, dims);
@@ -206,7 +211,14 @@ static bool reserve_skeleton(skeleton *bones, cb_heap *heap, uint64_t count, int
 {
     return count << dims <= UINT32_MAX &&
            cb_reserve(heap, &bones->edges, (count << dims) * sizeof(edge), keep) &&
+           cb_reserve(heap, &bones->children, (count << dims) * sizeof(uint32_t), keep) &&
            cb_reserve(heap, &bones->rules, count * sizeof(fork_rule), keep);
+}
+
+static uint32_t room_for_nodes(const skeleton *bones, int dims)
+{
+    size_t edges = MIN(bones->edges.size / sizeof(edge), bones->children.size / sizeof(uint32_t));
+    return (uint32_t)MIN(bones->rules.size / sizeof(fork_rule), edges >> dims);
 }
 
 static bool reserve_summaries(tree *nodes, cb_heap *heap, uint64_t count, int dims)
@@ -220,10 +232,11 @@ static bool reserve_summaries(tree *nodes, cb_heap *heap, uint64_t count, int di
 
 static void tree_free(tree *nodes, cb_heap *heap)
 {
-    cb_buffer *buffers[] = {&nodes->now.edges,   &nodes->now.rules, &nodes->next.edges,
-                            &nodes->next.rules,  &nodes->boxes,     &nodes->layers,
-                            &nodes->least_ids,   &nodes->order,     &nodes->table,
-                            &nodes->leaf_of_row, &nodes->centers};
+    cb_buffer *buffers[] = {&nodes->now.edges,    &nodes->now.rules, &nodes->next.edges,
+                            &nodes->next.rules,   &nodes->boxes,     &nodes->layers,
+                            &nodes->least_ids,    &nodes->order,     &nodes->table,
+                            &nodes->leaf_of_row,  &nodes->centers,   &nodes->now.children,
+                            &nodes->next.children};
     for (size_t at = 0; at < sizeof buffers / sizeof(cb_buffer *); at++)
         cb_buffer_free(heap, buffers[at]);
 }
@@ -235,8 +248,8 @@ static uint32_t tree_group_end(const tree *nodes, uint32_t slot, uint32_t most)
     const edge *edges = edges_of(nodes);
     int dims = nodes->now.space.dims;
     uint32_t at = 0, last = 0;
-    while (edges[at].node && edges[at].count > most) {
-        at = edges[at].node << dims;
+    while (children_of(nodes)[at] && edges[at].count > most) {
+        at = children_of(nodes)[at] << dims;
         last = at + (1u << dims) - 1;
         for (uint32_t child = at, stop = last; child < stop; child++)
             at += edges[child].end <= slot;

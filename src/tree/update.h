@@ -14,7 +14,8 @@ KERNEL uint32_t *leaves_by_row(const tree *nodes)
 static void link_leaf(const tree *nodes, const columns *items, uint32_t at)
 {
     const edge *leaf = &edges_of(nodes)[at];
-    for (uint32_t slot = leaf->first; !leaf->node && slot < leaf->first + leaf->count; slot++)
+    for (uint32_t slot = leaf->first; !children_of(nodes)[at] && slot < leaf->first + leaf->count;
+         slot++)
         if (is_first_piece(items->row[slot]))
             leaves_by_row(nodes)[items->row[slot]] = at;
 }
@@ -36,7 +37,7 @@ static void refit_upwards(const tree *nodes, const columns *items, uint32_t at)
 static void refit_subtree(const tree *nodes, const columns *items, uint32_t at)
 {
     int dims = nodes->now.space.dims;
-    uint32_t node = edges_of(nodes)[at].node;
+    uint32_t node = children_of(nodes)[at];
     for (uint32_t child = 0; node && child < 1u << dims; child++)
         refit_subtree(nodes, items, node << dims | child);
     refit(nodes, items, at);
@@ -74,7 +75,9 @@ static uint32_t add_node(tree *nodes, uint32_t at, const place *sample, int step
         node = nodes->now.nodes++;
     rules_of(nodes)[node] = (fork_rule){*sample, step, at};
     note_center(nodes, node);
-    edges_of(nodes)[at].node = node;
+    children_of(nodes)[at] = node;
+    memset(children_of(nodes) + (node << nodes->now.space.dims), 0,
+           sizeof node << nodes->now.space.dims);
     nodes->splits++;
     return node << nodes->now.space.dims;
 }
@@ -104,12 +107,12 @@ static void follow_spreading(const tree *nodes, const stock *all, const spreadin
     if (!packing) {
         below->first = moved_border(moved, below->first);
         below->end = moved_border(moved, below->end);
-    } else if (!below->node) {
+    } else if (!children_of(nodes)[at]) {
         pack_items(all, below->first, below->first, below->count);
     }
     int dims = nodes->now.space.dims;
-    for (uint32_t child = 0; below->node && child < 1u << dims; child++)
-        follow_spreading(nodes, all, moved, below->node << dims | child, packing);
+    for (uint32_t child = 0; children_of(nodes)[at] && child < 1u << dims; child++)
+        follow_spreading(nodes, all, moved, children_of(nodes)[at] << dims | child, packing);
 }
 
 static void tree_follow(const tree *nodes, const stock *all, const spreading *moved)
@@ -127,8 +130,8 @@ static void push_past(const tree *nodes, uint32_t at, uint32_t gap)
     below->first = gap + 1;
     below->end = MAX(below->end, gap + 1);
     int dims = nodes->now.space.dims;
-    for (uint32_t child = 0; below->node && child < 1u << dims; child++)
-        push_past(nodes, below->node << dims | child, gap);
+    for (uint32_t child = 0; children_of(nodes)[at] && child < 1u << dims; child++)
+        push_past(nodes, children_of(nodes)[at] << dims | child, gap);
 }
 
 /// Gives a full leaf a hole at its end.
@@ -184,7 +187,7 @@ static void split_leaf(tree *nodes, const stock *all, uint32_t at)
             next++;
         }
         edges[first_edge + child] =
-            (edge){first, child + 1 < children ? next : leaf.end, next - first, 0};
+            (edge){first, child + 1 < children ? next : leaf.end, next - first};
         link_leaf(nodes, items, first_edge + child);
         refit(nodes, items, first_edge + child);
     }
@@ -195,12 +198,14 @@ static void branch_off(tree *nodes, const columns *items, uint32_t at, int step)
 {
     int dims = nodes->now.space.dims;
     edge *edges = edges_of(nodes), old = edges[at];
-    place sample = rules_of(nodes)[old.node].sample;
+    uint32_t old_node = children_of(nodes)[at];
+    place sample = rules_of(nodes)[old_node].sample;
     uint32_t first_edge = add_node(nodes, at, &sample, step), kept = child_at(&sample, step, dims);
-    rules_of(nodes)[old.node].parent = first_edge + kept;
+    rules_of(nodes)[old_node].parent = first_edge + kept;
+    children_of(nodes)[first_edge + kept] = old_node;
     for (uint32_t child = 0; child < 1u << dims; child++) {
         uint32_t border = child < kept ? old.first : old.end;
-        edges[first_edge + child] = child == kept ? old : (edge){border, border, 0, 0};
+        edges[first_edge + child] = child == kept ? old : (edge){border, border, 0};
         refit(nodes, items, first_edge + child);
     }
 }
@@ -223,7 +228,7 @@ KERNEL uint32_t likely_leaf(const tree *nodes, const columns *items, uint32_t sl
     }
     const course way = course_of(low, high, dims);
     uint32_t at = 0;
-    for (uint32_t node; (node = edges_of(nodes)[at].node) != 0;)
+    for (uint32_t node; (node = children_of(nodes)[at]) != 0;)
         at = node << dims | likely_child(nodes, &way, node, dims);
     return at;
 }
@@ -233,12 +238,12 @@ static uint32_t find_leaf(tree *nodes, const columns *items, const place *item)
 {
     int dims = nodes->now.space.dims;
     uint32_t at = 0;
-    while (edges_of(nodes)[at].node) {
-        const fork_rule *rule = &rules_of(nodes)[edges_of(nodes)[at].node];
+    while (children_of(nodes)[at]) {
+        const fork_rule *rule = &rules_of(nodes)[children_of(nodes)[at]];
         int step = parting_step(&rule->sample, item, dims);
         if (step > rule->step)
             branch_off(nodes, items, at, step);
-        at = edges_of(nodes)[at].node << dims | child_at(item, MAX(step, rule->step), dims);
+        at = children_of(nodes)[at] << dims | child_at(item, MAX(step, rule->step), dims);
     }
     return at;
 }
@@ -280,22 +285,25 @@ static bool simplify(tree *nodes, const stock *all, uint32_t at)
 {
     int dims = nodes->now.space.dims;
     edge *edges = edges_of(nodes), whole = edges[at];
-    const edge *child = &edges[whole.node << dims], *end = child + (1 << dims);
+    uint32_t *children = children_of(nodes), node = children[at];
+    const edge *child = &edges[node << dims], *end = child + (1 << dims);
     while (!child->count)
         child++;
     if (whole.count <= nodes->capacity) {
         uint32_t next = child->first;
-        edges[at] = (edge){next, whole.end, whole.count, 0};
+        edges[at] = (edge){next, whole.end, whole.count};
+        children[at] = 0;
         for (; child < end; next += child++->count)
             pack_items(all, next, child->first, child->count);
         link_leaf(nodes, &all->kept.items, at);
     } else if (child->count == whole.count) {
         edges[at] = *child;
-        rules_of(nodes)[child->node].parent = at;
+        children[at] = children[child - edges];
+        rules_of(nodes)[children[at]].parent = at;
     } else {
         return false;
     }
-    drop_node(nodes, whole.node);
+    drop_node(nodes, node);
     return true;
 }
 
