@@ -10,6 +10,9 @@
 
 enum { ITEMS = 400, CHANGED = 20, RAYS = 16, AGENTS = 200, FIRST_STILL_ID = 1000 };
 
+/// A worker needs 16,384 items, so these keep three busy.
+enum { LARGE = 50000, LARGE_SIDE = 270 };
+
 typedef struct recipe {
     closeby_options options;
     layout as;
@@ -110,6 +113,14 @@ static void hash_queries(recipe *run, uint32_t precision, uint32_t dims, uint32_
     closeby_index_destroy(index);
 }
 
+static void digest_agents(recipe *run, const closeby_crowd *crowd)
+{
+    for (size_t i = 0; i < crowd->count; i++) {
+        digest_number(&run->hash, crowd->positions.x[i]);
+        digest_number(&run->hash, crowd->positions.y[i]);
+    }
+}
+
 static void hash_crowd(recipe *run)
 {
     closeby_index *index = create(run, CLOSEBY_FLOAT, 2, CLOSEBY_BOXES);
@@ -135,45 +146,123 @@ static void hash_crowd(recipe *run)
                                  .obstacles = walls};
     for (int step = 0; step < 600; step++)
         MUST(closeby_crowd_step(index, &crowd, 1.0 / 60));
-    for (size_t i = 0; i < AGENTS; i++) {
-        digest_number(&run->hash, x[i]);
-        digest_number(&run->hash, y[i]);
-    }
+    digest_agents(run, &crowd);
     show(run, "crowd");
     closeby_index_destroy(tree);
     closeby_index_destroy(index);
 }
 
-static uint32_t hash_of(closeby_options options, bool show_steps)
+static void hash_small(recipe *run)
+{
+    for (uint32_t precision = CLOSEBY_FLOAT; precision <= CLOSEBY_DOUBLE; precision++) {
+        for (uint32_t dims = 2; dims <= 3; dims++) {
+            for (uint32_t shape = CLOSEBY_POINTS; shape <= CLOSEBY_SPHERES; shape++)
+                hash_queries(run, precision, dims, shape);
+        }
+    }
+    hash_crowd(run);
+}
+
+/// Notes whether an executor is used. The bundled pool is given the same work, unwatched.
+typedef struct watch {
+    const closeby_executor *executor;
+    bool called;
+} watch;
+
+static void run_watched(void *context, closeby_task *task, void *job, uint32_t count)
+{
+    watch *over = context;
+    over->called |= count > 1;
+    over->executor->run(over->executor->context, task, job, count);
+}
+
+static void require_workers(watch *over, const char *step)
+{
+    if (over->executor && !over->called) {
+        fprintf(stderr, "the large %s ran on one worker\n", step);
+        exit(EXIT_FAILURE);
+    }
+    over->called = false;
+}
+
+static void hash_large_index(recipe *run, watch *over)
+{
+    static float x[LARGE];
+    static float y[LARGE];
+    for (size_t i = 0; i < LARGE; i++) {
+        x[i] = (float)draw(run, LARGE_SIDE);
+        y[i] = (float)draw(run, LARGE_SIDE);
+    }
+    closeby_index *index = create(run, CLOSEBY_FLOAT, 2, CLOSEBY_POINTS);
+    MUST(closeby_set_points(index, &(closeby_points){.x = x, .y = y, .count = LARGE}));
+    require_workers(over, "build");
+
+    const closeby_query query = {.flags = CLOSEBY_DISTANCES};
+    take(run, "large all_within", closeby_all_within(index, 1, &query, run->result));
+    require_workers(over, "all_within");
+    take(run, "large pairs", closeby_pairs(index, 0.5, &query, run->result));
+    require_workers(over, "pairs");
+
+    const closeby_crowd crowd = {.positions = {.x = x, .y = y},
+                                 .count = LARGE,
+                                 .radius = {.all = 1},
+                                 .speed = {.all = 4},
+                                 .target = {12, 12}};
+    MUST(closeby_crowd_step(index, &crowd, 1.0 / 60));
+    require_workers(over, "crowd step");
+    digest_agents(run, &crowd);
+    show(run, "large crowd");
+    closeby_index_destroy(index);
+}
+
+static void hash_large(recipe *run)
+{
+    watch over = {.executor = run->options.executor};
+    const closeby_executor watched = {run_watched, &over};
+    run->options.executor = over.executor ? &watched : NULL;
+    for (uint32_t structure = CLOSEBY_GRID; structure <= CLOSEBY_TREE; structure++) {
+        run->options.structure = structure;
+        hash_large_index(run, &over);
+    }
+    run->options.executor = over.executor;
+}
+
+/// Each structure has the line of its own number.
+enum { LARGE_LINE = CLOSEBY_HYBRID + 1, LINES };
+
+static const char *name_of(uint32_t line)
+{
+    return line == LARGE_LINE ? "large" : structure_names[line];
+}
+
+static uint32_t hash_of(uint32_t line, closeby_options options, bool show_steps)
 {
     static recipe run;
     options.radius = 1;
     run = (recipe){.options = options, .seed = 1, .hash = DIGEST_START, .show_steps = show_steps};
     MUST(closeby_result_create(NULL, &run.result));
-    for (uint32_t precision = CLOSEBY_FLOAT; precision <= CLOSEBY_DOUBLE; precision++) {
-        for (uint32_t dims = 2; dims <= 3; dims++) {
-            for (uint32_t shape = CLOSEBY_POINTS; shape <= CLOSEBY_SPHERES; shape++)
-                hash_queries(&run, precision, dims, shape);
-        }
+    if (line == LARGE_LINE) {
+        hash_large(&run);
+    } else {
+        run.options.structure = line;
+        hash_small(&run);
     }
-    hash_crowd(&run);
     closeby_result_destroy(run.result);
     return run.hash;
 }
 
-static bool same_everywhere(uint32_t structure, uint32_t expected)
+static bool same_everywhere(uint32_t line, uint32_t expected)
 {
     bool same = true;
     EACH_SIMD (simd) {
         for (workers kind = ONE_THREAD; kind < WORKER_KINDS; kind++) {
-            closeby_options options = {.structure = structure, .simd = simd};
+            closeby_options options = {.simd = simd};
             use_workers(&options, kind);
-            uint32_t hash = hash_of(options, false);
+            uint32_t hash = hash_of(line, options, false);
             if (hash == expected)
                 continue;
             fprintf(stderr, "%s on %s with %s gives %08" PRIx32 ", not %08" PRIx32 "\n",
-                    structure_names[structure], simd_names[simd], worker_names[kind], hash,
-                    expected);
+                    name_of(line), simd_names[simd], worker_names[kind], hash, expected);
             same = false;
         }
     }
@@ -190,17 +279,17 @@ int main(int argc, char **argv)
     }
 
     bool passed = true;
-    for (uint32_t structure = CLOSEBY_AUTO; structure <= CLOSEBY_HYBRID; structure++) {
-        uint32_t hash = hash_of((closeby_options){.structure = structure}, show_steps);
-        char line[32];
-        int length = snprintf(line, sizeof line, "%s %08" PRIx32, structure_names[structure], hash);
-        puts(line);
-        passed &= show_steps || same_everywhere(structure, hash);
+    for (uint32_t line = 0; line < LINES; line++) {
+        uint32_t hash = hash_of(line, (closeby_options){0}, show_steps);
+        char text[32];
+        int length = snprintf(text, sizeof text, "%s %08" PRIx32, name_of(line), hash);
+        puts(text);
+        passed &= show_steps || same_everywhere(line, hash);
 
         char wanted[32];
         if (expected &&
-            (!fgets(wanted, sizeof wanted, expected) || strncmp(line, wanted, length) != 0)) {
-            fprintf(stderr, "%s does not hold \"%s\"\n", argv[1], line);
+            (!fgets(wanted, sizeof wanted, expected) || strncmp(text, wanted, length) != 0)) {
+            fprintf(stderr, "%s does not hold \"%s\"\n", argv[1], text);
             passed = false;
         }
     }
