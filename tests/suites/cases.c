@@ -237,7 +237,7 @@ TEST(stacked_agents)
         float y[2];
         set_points(r, POINTS({5, 5}, {5, 5}));
         assert_ok(closeby_separation(r->index, 1, NULL, &(closeby_vectors){.x = x, .y = y}));
-        assert_float_equal(hypotf(x[0], y[0]), 1, 0.01);
+        assert_near(hypotf(x[0], y[0]), 1, 0.01);
         assert_true(x[0] == -x[1] && y[0] == -y[1]);
         if (first[0] == 0 && first[1] == 0)
             first[0] = x[0], first[1] = y[0];

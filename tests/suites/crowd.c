@@ -34,10 +34,10 @@ TEST(an_agent_walks_at_its_speed_and_stops_at_the_target)
         agent walker = {.x = 30, .y = 40};
         closeby_crowd crowd = crowd_from(&walker, 1);
         run_for(r->index, &crowd, 5);
-        assert_float_equal(walker.x, 18, 0.01);
-        assert_float_equal(walker.y, 24, 0.01);
-        assert_float_equal(walker.vx, -2.4, 0.01);
-        assert_float_equal(walker.vy, -3.2, 0.01);
+        assert_near(walker.x, 18, 0.01);
+        assert_near(walker.y, 24, 0.01);
+        assert_near(walker.vx, -2.4, 0.01);
+        assert_near(walker.vy, -3.2, 0.01);
         run_for(r->index, &crowd, 12);
         assert_true(hypotf(walker.x, walker.y) < 0.01 && hypotf(walker.vx, walker.vy) < 0.01);
     }
@@ -53,14 +53,14 @@ TEST(each_agent_can_have_its_own_goal_velocity_and_speed)
             (closeby_points){.x = (const float[]){100, -100}, .y = (const float[]){0, 50}};
         crowd.seek = CLOSEBY_SEEK_EACH;
         run_for(r->index, &crowd, 1);
-        assert_float_equal(agents[0].x, 1, 0.01);
-        assert_float_equal(agents[1].x, -3, 0.01);
+        assert_near(agents[0].x, 1, 0.01);
+        assert_near(agents[1].x, -3, 0.01);
 
         crowd.goals = (closeby_points){.x = (const float[]){0, 0}, .y = (const float[]){-0.5F, 9}};
         crowd.seek = CLOSEBY_SEEK_VELOCITY;
         run_for(r->index, &crowd, 1);
-        assert_float_equal(agents[0].y, -0.5, 0.01);
-        assert_float_equal(agents[1].y, 53, 0.01);
+        assert_near(agents[0].y, -0.5, 0.01);
+        assert_near(agents[1].y, 53, 0.01);
     }
 }
 
@@ -89,7 +89,7 @@ TEST(radii_combine_by_their_mean)
         crowd.radius.each = (const float[]){1, 5};
         crowd.seek = CLOSEBY_SEEK_NONE;
         run_for(r->index, &crowd, 5);
-        assert_float_equal(gap(&agents[0], &agents[1]), 3, 0.1);
+        assert_near(gap(&agents[0], &agents[1]), 3, 0.1);
         assert_int_equal(stats_of(r->index).shape, CLOSEBY_SPHERES);
     }
 }
@@ -104,7 +104,7 @@ TEST(fixed_agents_push_and_absent_ones_do_nothing)
         crowd.seek = CLOSEBY_SEEK_NONE;
         run_for(r->index, &crowd, 3);
         assert_true(agents[0].x == 5 && agents[0].y == 0 && agents[0].vx == 0);
-        assert_float_equal(agents[1].x, 6, 0.05);
+        assert_near(agents[1].x, 6, 0.05);
         assert_true(agents[2].x == 6.25F && agents[2].vx == 7 && isnan(agents[3].x));
     }
 }
@@ -151,8 +151,8 @@ TEST(an_agent_slides_along_a_wall_on_its_layer)
         closeby_index *own = add_obstacle(
             r, &crowd, (closeby_item){{2, -50}, {3, 50}, .shape = CLOSEBY_BOXES, .layers = 2});
         run_for(r->index, &crowd, 10);
-        assert_float_equal(walker.x, 3.5, 0.05);
-        assert_float_equal(walker.y, 0, 0.1);
+        assert_near(walker.x, 3.5, 0.05);
+        assert_near(walker.y, 0, 0.1);
         crowd.obstacle_layers = 1;
         run_for(r->index, &crowd, 3);
         assert_true(walker.x < 1);

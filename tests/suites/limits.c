@@ -85,7 +85,7 @@ TEST(a_great_pile_of_pushes_does_not_overflow)
     closeby_index *index = open_index((closeby_options){0});
     assert_ok(closeby_set_points(index, &(closeby_points){.x = x, .y = y, .count = PILE + 1}));
     assert_ok(closeby_separation(index, 1, NULL, &(closeby_vectors){.x = x, .y = y}));
-    assert_float_equal(x[0], PILE * (1 - 0x1p-10), 1);
+    assert_near(x[0], PILE * (1 - 0x1p-10), 1);
     closeby_index_destroy(index);
 }
 

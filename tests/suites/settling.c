@@ -80,10 +80,10 @@ TEST(the_crowd_settles_alike_at_30_60_and_144_hz)
         assert_true(end[i].occupied_cells >= 8000);
         assert_true(end[i].mean_speed < 0.02 * SPEED);
         // In an even disc, the mean distance from the centre is two thirds of the radius.
-        assert_float_equal(end[i].mean_distance / end[i].farthest, 2.0 / 3, 0.05);
+        assert_near(end[i].mean_distance / end[i].farthest, 2.0 / 3, 0.05);
         assert_true(end[i].farthest < 62);
-        assert_float_equal(midway[i].mean_distance / midway[0].mean_distance, 1, 0.05);
-        assert_float_equal(end[i].mean_distance / end[0].mean_distance, 1, 0.05);
+        assert_near(midway[i].mean_distance / midway[0].mean_distance, 1, 0.05);
+        assert_near(end[i].mean_distance / end[0].mean_distance, 1, 0.05);
     }
     closeby_index_destroy(index);
 }
