@@ -283,11 +283,75 @@ TEST(with_workers)
             CLOSEBY_POINTS, "crowd", 4500);
 }
 
+static uint32_t digest_pairs(const closeby_index *index, closeby_result *result)
+{
+    uint32_t hash = DIGEST_START;
+    assert_ok(closeby_pairs(index, 1, NULL, result));
+    digest_result(&hash, result);
+    return hash;
+}
+
+static void run_and_count(void *calls, closeby_task *task, void *job, uint32_t count)
+{
+    ++*(size_t *)calls;
+    reverse_executor.run(NULL, task, job, count);
+}
+
+/// Sets `large` over `small`, failing one of its allocations. Returns false once none is left.
+static bool fail_a_parallel_set(uint32_t structure, const scene *small, const scene *large,
+                                size_t fail_at, uint32_t *answer)
+{
+    ledger book;
+    open_ledger(&book);
+    size_t calls = 0;
+    closeby_result *result = open_result();
+    closeby_index *index =
+        open_index((closeby_options){.structure = structure,
+                                     .threads = 2,
+                                     .allocator = &book.allocator,
+                                     .executor = &(closeby_executor){run_and_count, &calls}});
+    assert_ok(set_scene(index, small));
+    uint32_t before = digest_pairs(index, result);
+
+    book.fail_at = book.allocations + fail_at;
+    closeby_status status = set_scene(index, large);
+    assert_int_equal(status, book.allocations < book.fail_at ? CLOSEBY_OK : CLOSEBY_ERROR_MEMORY);
+    if (status) {
+        assert_int_equal(closeby_item_count(index), small->count);
+        assert_int_equal(digest_pairs(index, result), before);
+        assert_ok(set_scene(index, large));
+    }
+    assert_true(calls > 0);
+    *answer = digest_pairs(index, result);
+    closeby_index_destroy(index);
+    closeby_result_destroy(result);
+    assert_int_equal(book.bytes, 0);
+    return status;
+}
+
+/// A build uses a second worker from 32,768 items.
+TEST(in_a_parallel_build)
+{
+    scene small = make_scene("crowd", 100, 1);
+    scene large = make_scene("islands", 40000, 1);
+    for (uint32_t structure = CLOSEBY_AUTO; structure <= CLOSEBY_TREE; structure++) {
+        uint32_t clean;
+        uint32_t troubled;
+        assert_false(fail_a_parallel_set(structure, &small, &large, 1000000, &clean));
+        size_t fail_at = 1;
+        for (; fail_a_parallel_set(structure, &small, &large, fail_at, &troubled); fail_at++)
+            assert_int_equal(troubled, clean);
+        assert_true(fail_at > 1);
+    }
+    scene_free(&large);
+    scene_free(&small);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         LIST(on_every_structure_and_shape), LIST(on_other_trees), LIST(a_failed_set_adds_no_items),
-        LIST(a_failed_insert_adds_no_tags), LIST(with_workers),
+        LIST(a_failed_insert_adds_no_tags), LIST(with_workers),   LIST(in_a_parallel_build),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
