@@ -50,7 +50,8 @@ function(add_suite name)
   set_tests_properties(${name} PROPERTIES LABELS "${suite_LABEL}")
 endfunction()
 
-foreach(name cases cells crowd edges errors ids memory mirror out_of_memory results shapes)
+foreach(name cases cells crowd edges errors ids large_grids memory mirror out_of_memory results
+    shapes)
   add_suite(${name})
 endforeach()
 add_suite(settling LABEL slow)
