@@ -16,7 +16,8 @@ find "$dir" -name '*.gcda' -delete
 core=$(awk '/^Cpus_allowed_list/ { print $2 + 0 }' /proc/self/status)
 taskset --cpu-list "$core" ctest --test-dir "$dir" --output-on-failure --label-exclude slow
 
-# gcovr 5 cannot merge functions that each back end defines anew. A line of gcov is COUNT:LINE:TEXT.
+# Not gcovr: version 5 cannot merge functions that each back end defines anew.
+# A line of gcov is COUNT:LINE:TEXT.
 find "$dir/CMakeFiles/closeby.dir" -name '*.gcno' -exec gcov --stdout {} \; 2>/dev/null |
     awk -F: -v root="$PWD/src/" -v missed="$dir/missed.txt" '
         $3 == "Source" { file = $4 }
@@ -26,6 +27,10 @@ find "$dir/CMakeFiles/closeby.dir" -name '*.gcno' -exec gcov --stdout {} \; 2>/d
             for (line in hits) {
                 total++
                 if (hits[line]) covered++; else print line >missed
+            }
+            if (!total) {
+                print "gcov counted no line of src/"
+                exit 1
             }
             printf "%d of %d lines covered: %.1f%%\n", covered, total, 100 * covered / total
             exit covered < 0.95 * total
