@@ -167,8 +167,8 @@ template <class Real, int Dims> class HandGrid
 } // namespace
 
 // The knob is a cell's side in radii, or for the nearest its share of the k + 1 items sought.
-const Peer peers::hand_grid{"hand grid", [](const Job &job, uint32_t threads) {
-                                return job.nearest()
-                                           ? tunings<HandGrid>(job, threads, {0.15, 0.5, 1.5})
-                                           : tunings<HandGrid>(job, threads, {1, 2});
-                            }};
+const Peer peers::hand_grid{
+    "hand grid", [](const Job &job, uint32_t threads) {
+        return job.nearest() ? tunings<HandGrid>(job, threads, {0.015, 0.05, 0.15, 0.5, 1.5})
+                             : tunings<HandGrid>(job, threads, {1, 2});
+    }};

@@ -31,10 +31,11 @@ Cells figures(const Race &race, const std::vector<Timing> &timings)
     const Timing &ours = timings[0];
     double runs = race.task.job.probes() ? ours.asked : 1;
     auto time = [&](double seconds) { return duration(seconds / runs); };
-    Cells cells{
-        time(ours.median),
-        race.task.job.probes() ? "" : time(ours.update) + " + " + time(ours.query), time(ours.p95),
-        fmt::format("{} {:.0f}", structure_names[ours.stats.structure], ours.bytes_per_item())};
+    Cells cells{time(ours.median)};
+    if (!race.task.job.probes())
+        cells.insert(cells.end(), {time(ours.update) + " + " + time(ours.query), time(ours.p95)});
+    cells.push_back(
+        fmt::format("{} {:.0f}", structure_names[ours.stats.structure], ours.bytes_per_item()));
     if (timings.size() == 1)
         return cells;
 
@@ -51,10 +52,13 @@ Cells figures(const Race &race, const std::vector<Timing> &timings)
     return cells;
 }
 
+/// The races are all frames, or all single queries. Those are timed in sets, so they have no p95.
 void run(Campaign &campaign, const std::vector<Race> &races)
 {
-    std::vector<Table::Column> columns{
-        {"Job", 32}, {"closeby", 7}, {"Build + query", 17}, {"p95", 7}, {"Bytes/item", 0}};
+    std::vector<Table::Column> columns{{"Job", 32}, {"closeby", 7}};
+    if (!races.empty() && !races[0].task.job.probes())
+        columns.insert(columns.end(), {{"Build + query", 17}, {"p95", 7}});
+    columns.push_back({"Bytes/item", 0});
     if (campaign.with_peers)
         columns.insert(columns.end(), {{"Peer", 19},
                                        {"Hand grid", 0},
@@ -114,12 +118,11 @@ void add_file(std::vector<Race> &races, const std::string &argument)
     }
     if (source.radius == 0)
         source.radius = typical_spacing(items, k);
+    const std::vector grid{&nanoflann, &hand_grid};
     if (source.radius > 0)
-        races.push_back({fmt::format("all within {:.4g}", source.radius),
-                         {all_within, source},
-                         {&nanoflann},
-                         15});
-    races.push_back({fmt::format("all {} nearest", k), {all_nearest(k), source}, {&nanoflann}, 5});
+        races.push_back(
+            {fmt::format("all within {:.4g}", source.radius), {all_within, source}, grid, 15});
+    races.push_back({fmt::format("all {} nearest", k), {all_nearest(k), source}, grid, 5});
 }
 } // namespace
 
