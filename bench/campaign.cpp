@@ -16,9 +16,9 @@ Trial Campaign::run(const std::string &label, std::vector<Entry> entries, Effort
     for (Entry &entry : entries)
         entry.task.source.seed += seed;
     effort.seconds = seconds.value_or(effort.seconds);
-    Trial trial = measure(entries, effort);
+    Trial trial = measure(entries, effort, seed + rows_run);
     rows_run++;
-    if (trial.outcome == Trial::failed) {
+    if (trial.outcome == Trial::failed || (must_finish && !trial)) {
         failures++;
         fmt::print(stderr, "{}: {}\n", label, trial.problem);
     }

@@ -18,6 +18,7 @@ struct Campaign {
     size_t top = 10; ///< The rows to print of a sorted table.
     bool with_peers = true;
     bool full = false;
+    bool must_finish = false; ///< A trial that is cut off counts as a failure.
 
     int rows_run = 0, failures = 0;
 

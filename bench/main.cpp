@@ -45,6 +45,7 @@ void print_help()
       --seed N          other scenes from the same recipes
       --top N           the rows to print of defaults and matrix (10)
       --full            the matrix's whole product, which takes most of an hour
+      --must-finish     count a run that is cut off as failed
 
 The exit status is 1 if a run fails or answers differ, and 0 if targets are only missed.)");
 }
@@ -72,7 +73,7 @@ uint32_t choose(const char *option, std::span<const char *const> names)
 /// Returns false if there is nothing more to do.
 bool read_options(int count, char **arguments, Campaign &campaign)
 {
-    enum { simd = 256, structure, cell_size, capacity, threads, seed, top, full };
+    enum { simd = 256, structure, cell_size, capacity, threads, seed, top, full, must_finish };
     const option options[] = {{"row", 1, nullptr, 'r'},
                               {"seconds", 1, nullptr, 's'},
                               {"no-peers", 0, nullptr, 'n'},
@@ -85,6 +86,7 @@ bool read_options(int count, char **arguments, Campaign &campaign)
                               {"seed", 1, nullptr, seed},
                               {"top", 1, nullptr, top},
                               {"full", 0, nullptr, full},
+                              {"must-finish", 0, nullptr, must_finish},
                               {}};
     for (;;)
         switch (getopt_long(count, arguments, "r:s:nh", options, nullptr)) {
@@ -125,6 +127,9 @@ bool read_options(int count, char **arguments, Campaign &campaign)
             break;
         case full:
             campaign.full = true;
+            break;
+        case must_finish:
+            campaign.must_finish = true;
             break;
         default:
             throw std::runtime_error("see --help");

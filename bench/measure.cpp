@@ -8,6 +8,7 @@
 #include <cstring>
 #include <list>
 #include <numeric>
+#include <random>
 #include <system_error>
 
 #include <sys/mman.h>
@@ -43,6 +44,7 @@ struct Runner {
     std::unique_ptr<Contender> contender;
     std::vector<double> updates, queries, totals;
     uint64_t entries = 0, warm_allocations = 0;
+    Items copy; ///< For a job with warm input.
 
     bool tunes_with(const Runner &other) const
     {
@@ -50,6 +52,16 @@ struct Runner {
     }
 
     void run(const Frame &frame)
+    {
+        if (!entry->task.job.warm_input)
+            return time(frame);
+        if (copy.count() != frame.items->count())
+            copy = *frame.items;
+        copy.lower.narrow = frame.items->lower.narrow;
+        time({&copy, frame.probes});
+    }
+
+    void time(const Frame &frame)
     {
         contender->stage(frame);
         double start = seconds_now();
@@ -90,7 +102,8 @@ struct Runner {
 class Race
 {
   public:
-    Race(const std::vector<Entry> &entries, const Effort &effort) : effort_(effort)
+    Race(const std::vector<Entry> &entries, const Effort &effort, uint64_t seed)
+        : effort_(effort), random_(seed)
     {
         for (const Entry &entry : entries) {
             auto known = std::ranges::find(workloads_, entry.task, &Workload::task);
@@ -113,20 +126,29 @@ class Race
     }
 
   private:
+    /// Contenders get the same frames, so a short turn would train the branch predictor for the
+    /// next one that runs the same code.
     size_t turn(const Workload &workload) const
     {
-        return std::clamp<size_t>(400'000 / workload.asked(), 1, effort_.longest_turn);
+        size_t runs = std::clamp<size_t>(400'000 / workload.asked(), 1, effort_.longest_turn);
+        size_t least = std::min<size_t>((effort_.least_work - 1) / workload.work() + 1, 256);
+        return runners_.size() > 1 ? std::max(runs, least) : runs;
     }
 
     void rounds(double seconds, size_t least)
     {
         double end = seconds_now() + seconds;
-        for (size_t round = 0; round < least || seconds_now() < end; round++)
-            for (Workload &workload : workloads_)
-                take_turns(workload, round);
+        std::vector<Workload *> order;
+        for (Workload &workload : workloads_)
+            order.push_back(&workload);
+        for (size_t round = 0; round < least || seconds_now() < end; round++) {
+            std::ranges::shuffle(order, random_);
+            for (Workload *workload : order)
+                take_turns(*workload);
+        }
     }
 
-    void take_turns(Workload &workload, size_t round)
+    void take_turns(Workload &workload)
     {
         std::vector<Frame> frames(turn(workload));
         std::ranges::generate(frames, [&] { return workload.next(); });
@@ -134,8 +156,8 @@ class Race
         for (Runner &runner : runners_)
             if (runner.workload == &workload)
                 order.push_back(&runner);
-        // Whoever goes first brings the input into the cache, so they take that in turns too.
-        std::rotate(order.begin(), order.begin() + round % order.size(), order.end());
+        // Each leaves the caches warm for the next, so none may always follow the same one.
+        std::ranges::shuffle(order, random_);
 
         std::vector<Digest> expected;
         for (Runner *runner : order)
@@ -173,6 +195,7 @@ class Race
     }
 
     Effort effort_;
+    std::mt19937_64 random_;
     std::list<Workload> workloads_;
     std::list<Runner> runners_;
     bool warm_ = false;
@@ -185,7 +208,7 @@ struct Mailbox {
     Timing timings[64];
 };
 
-[[noreturn]] void run_child(const std::vector<Entry> &entries, const Effort &effort,
+[[noreturn]] void run_child(const std::vector<Entry> &entries, const Effort &effort, uint64_t seed,
                             Mailbox &mailbox)
 {
     // Processor time, so that a busy machine cuts nothing off. The alarm is for a deadlock.
@@ -194,7 +217,7 @@ struct Mailbox {
     setitimer(ITIMER_PROF, &timer, nullptr);
     alarm(20 * std::ceil(limit));
     try {
-        std::vector<Timing> timings = Race(entries, effort).run();
+        std::vector<Timing> timings = Race(entries, effort, seed).run();
         mailbox.count = std::min(timings.size(), std::size(mailbox.timings));
         std::copy_n(timings.begin(), mailbox.count, mailbox.timings);
     } catch (const std::exception &error) {
@@ -204,7 +227,7 @@ struct Mailbox {
 }
 } // namespace
 
-Trial measure(const std::vector<Entry> &entries, const Effort &effort)
+Trial measure(const std::vector<Entry> &entries, const Effort &effort, uint64_t seed)
 {
     for (const Entry &entry : entries) // Made here, scenes stay in the cache for the next trial.
         frames_of(entry.task.source);
@@ -218,12 +241,12 @@ Trial measure(const std::vector<Entry> &entries, const Effort &effort)
     int status = 0;
     pid_t child = fork();
     if (child == 0)
-        run_child(entries, effort, mailbox);
+        run_child(entries, effort, seed, mailbox);
     if (child < 0 || waitpid(child, &status, 0) < 0)
         throw std::system_error(errno, std::generic_category(), "cannot run a trial");
 
     if (WIFSIGNALED(status) && WTERMSIG(status) == SIGPROF)
-        return {Trial::cut_off};
+        return {Trial::cut_off, "cut off"};
     if (WIFSIGNALED(status))
         return {Trial::failed, strsignal(WTERMSIG(status))};
     if (mailbox.count == 0)

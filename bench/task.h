@@ -39,6 +39,7 @@ struct Job {
     bool singly = false;      ///< A call for each probe or changed item, in place of one batch.
     double share = 0;         ///< Of the items, for a move or a replacement.
     bool only_checks = false; ///< The query is outside the clock, and only checks the update.
+    bool warm_input = false;  ///< See beside_step.
 
     bool operator==(const Job &) const = default;
     bool probes() const { return query >= Query::between; }
@@ -66,6 +67,14 @@ constexpr Job batch(Query query, uint32_t k = 0, uint32_t flags = 0)
 constexpr Job single(Query query, uint32_t k = 0, uint32_t flags = 0)
 {
     return {Update::none, query, k, flags, true};
+}
+
+/// A crowd step moves its input, so it gets a copy that is made just before the clock starts. This
+/// gives a frame of float points the same warm input.
+constexpr Job beside_step(Job job)
+{
+    job.warm_input = true;
+    return job;
 }
 
 /// An update with no query on the clock.

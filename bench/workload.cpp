@@ -63,6 +63,11 @@ size_t Workload::asked() const
     return start().count();
 }
 
+size_t Workload::work() const
+{
+    return task.job.edits() && task.job.only_checks ? edit_count() : asked();
+}
+
 Frame Workload::next()
 {
     bool renewed = task.job.update == Update::set || task.job.update == Update::step;
@@ -74,10 +79,15 @@ Frame Workload::next()
     return frame;
 }
 
-void Workload::edit(Frame &frame)
+size_t Workload::edit_count() const
 {
     constexpr size_t least = 16; // Fewer are done within a tick of the clock.
-    size_t count = std::max<size_t>(least, std::llround(task.job.share * ids_.size()));
+    return std::max<size_t>(least, std::llround(task.job.share * ids_.size()));
+}
+
+void Workload::edit(Frame &frame)
+{
+    size_t count = edit_count();
     frame.edited = current_.like();
     for (size_t chosen = 0; chosen < count; chosen++) {
         std::swap(ids_[chosen], ids_[chosen + scene_next(&random_) % (ids_.size() - chosen)]);

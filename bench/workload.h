@@ -38,12 +38,15 @@ class Workload
 
     /// The probes of one run, or else the items.
     size_t asked() const;
+    /// The items, probes or edits that one run has on the clock.
+    size_t work() const;
 
     Frame next();
 
   private:
     Probes make_probes(size_t count);
     void add_probe(Probes &probes);
+    size_t edit_count() const;
     void edit(Frame &frame);
     double uniform(double size) { return scene_uniform(&random_, -size, size); }
 

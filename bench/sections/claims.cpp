@@ -260,9 +260,10 @@ void sections::crowds(Campaign &campaign)
     Setup two_threads = claims.with(&Setup::threads, 2);
     for (const char *recipe : {"crowd", "horde"}) {
         for (const Source &source : {Source{recipe, 10'000}, {recipe, 1'000'000}})
-            claims.check("a step against an all-within frame: " + label_of(source),
-                         {claims.use(crowd_step, source), claims.use(all_within, source)}, cost,
-                         at_most(1.5));
+            claims.check(
+                "a step against an all-within frame: " + label_of(source),
+                {claims.use(crowd_step, source), claims.use(beside_step(all_within), source)}, cost,
+                at_most(1.5));
         for (const Source &source :
              {Source{recipe, 1'000'000},
               {recipe, 2'000'000},

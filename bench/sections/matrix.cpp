@@ -87,12 +87,15 @@ std::vector<Kind> kinds()
 
 struct Row {
     std::string label;
+    const Kind *kind;
+    Task task;
     Setup setup;
-    size_t count;
     Cells cells;
-    double ratio = 0, goal = 1; ///< The ratio stays 0 if the trial did not finish.
+    double ratio = 0, goal = 1; ///< The ratio stays 0 if the trial did not finish, or had no peer.
+    bool confirmed = false;     ///< These are the figures of a second, longer trial.
 
     double gap() const { return ratio > 0 ? goal / ratio : 1e9; }
+    bool slower() const { return ratio > 0 && ratio < 1; }
 };
 
 std::string label_of(const Setup &setup)
@@ -131,7 +134,7 @@ class Matrix
                 run_group(kind, {kind.job, source}, threads);
     }
 
-    void print() const;
+    void print();
 
   private:
     /// Short of the full product, a million items get one departure from the default at a time.
@@ -154,7 +157,6 @@ class Matrix
         std::string group =
             fmt::format("{}, {}, {}, {} thread{}", kind.name, ::label_of(task.source),
                         task.source.wide ? "double" : "float", threads, threads > 1 ? "s" : "");
-        std::vector<Entry> entries;
         std::vector<Row> rows;
         for (uint32_t structure = 0; structure < std::size(structure_names); structure++)
             for (uint32_t simd : simds_) {
@@ -163,35 +165,60 @@ class Matrix
                 setup.simd = simd;
                 setup.threads = threads;
                 std::string label = group + ", " + label_of(setup);
-                if (!includes(task, setup) || !campaign_.wants(label))
-                    continue;
-                entries.push_back({task, label_of(setup), library(setup)});
-                rows.push_back({label, setup, task.source.count});
+                if (includes(task, setup) && campaign_.wants(label))
+                    rows.push_back({label, &kind, task, setup});
             }
         if (rows.empty())
             return;
 
-        // No peer has a crowd step, so it stands beside the separation that it includes.
-        Task peer_task{task.job.update == Update::step ? separation : task.job, task.source};
-        for (const Peer *peer : kind.peers)
-            campaign_.add_peer(entries, peer_task, *peer, threads);
-        size_t count = task.source.count;
-        Trial trial = campaign_.run(group, entries,
-                                    {.seconds = 0.02,
-                                     .least_rounds = count < large ? 2 : 1,
-                                     .longest_turn = count == 100 ? 8U : 2U,
-                                     .cut_off = 30});
-        for (size_t i = 0; i < rows.size(); i++)
-            rows_.push_back(judged(rows[i], task.job, trial, i, rows.size()));
+        race(group, rows,
+             {.seconds = 0.02,
+              .least_rounds = task.source.count == 10'000 ? 2 : 1,
+              .longest_turn = 2,
+              .least_work = 6400,
+              .cut_off = 30});
+        for (Row &row : rows) {
+            if (is_default(row) && row.slower())
+                confirm(row);
+            rows_.push_back(row);
+        }
     }
 
-    static Row judged(Row row, const Job &job, const Trial &trial, size_t which, size_t first_peer)
+    bool is_default(const Row &row) const
+    {
+        return row.setup.structure == CLOSEBY_AUTO && row.setup.simd == simds_[0];
+    }
+
+    /// The worst of many short trials are partly bad luck. The new figures stand, better or worse.
+    void confirm(Row &row)
+    {
+        race(row.label, {&row, 1}, {.seconds = 0.25, .least_rounds = 5});
+        row.confirmed = true;
+    }
+
+    /// Measures rows that differ in their setup alone, beside their peers.
+    void race(const std::string &label, std::span<Row> rows, const Effort &effort)
+    {
+        const Task &task = rows[0].task;
+        std::vector<Entry> entries;
+        for (const Row &row : rows)
+            entries.push_back({task, label_of(row.setup), library(row.setup)});
+        // No peer has a crowd step, so it stands beside the separation that it includes.
+        Job peer_job = task.job.update == Update::step ? beside_step(separation) : task.job;
+        for (const Peer *peer : rows[0].kind->peers)
+            campaign_.add_peer(entries, {peer_job, task.source}, *peer, rows[0].setup.threads);
+        Trial trial = campaign_.run(label, entries, effort);
+        for (size_t i = 0; i < rows.size(); i++)
+            judge(rows[i], trial, i, rows.size());
+    }
+
+    static void judge(Row &row, const Trial &trial, size_t which, size_t first_peer)
     {
         row.cells = {row.label};
-        if (!trial) {
-            row.cells.push_back(excuse(trial));
-            return row;
-        }
+        row.ratio = 0;
+        if (!trial)
+            return row.cells.push_back(excuse(trial));
+        const Job &job = row.task.job;
         const Timing &ours = trial.timings[which];
         double runs = job.update == Update::none ? ours.asked : 1;
         row.cells.push_back(duration(ours.median / runs));
@@ -202,11 +229,10 @@ class Matrix
                              {fmt::format("{} {}", peer->name, duration(peer->median / runs)),
                               times(row.ratio), fmt::format("{:g}x", row.goal)});
         }
-        return row;
     }
 
+    std::vector<Row *> worst(bool defaults);
     void print_counts() const;
-    void print_worst(const char *title, bool default_only) const;
 
     Campaign &campaign_;
     std::vector<uint32_t> simds_; ///< The widest first.
@@ -219,6 +245,7 @@ void Matrix::print_counts() const
                  {"Rows", 0},
                  {"At the goal", 0},
                  {"Slower than the peer", 0},
+                 {"Unfinished", 0},
                  {"Median ratio", 0}});
     std::map<std::string, std::vector<const Row *>> groups;
     for (const Row &row : rows_)
@@ -229,32 +256,49 @@ void Matrix::print_counts() const
         auto count = [&group = rows](auto test) {
             return std::to_string(std::ranges::count_if(group, test));
         };
-        table.add(
-            {name, std::to_string(rows.size()), count([](auto row) { return row->gap() <= 1; }),
-             count([](auto row) { return row->ratio < 1; }), times(rows[rows.size() / 2]->ratio)});
+        size_t unfinished = std::ranges::count(rows, 0.0, &Row::ratio);
+        size_t middle = (unfinished + rows.size()) / 2;
+        table.add({name, std::to_string(rows.size()),
+                   count([](auto row) { return row->gap() <= 1; }),
+                   count([](auto row) { return row->slower(); }), std::to_string(unfinished),
+                   middle < rows.size() ? times(rows[middle]->ratio) : ""});
     }
 }
 
-void Matrix::print_worst(const char *title, bool default_only) const
+/// The rows to print, once every one of them that finished is confirmed.
+std::vector<Row *> Matrix::worst(bool defaults)
 {
-    std::vector<Row> rows;
-    std::ranges::copy_if(rows_, std::back_inserter(rows), [&](const Row &row) {
-        return default_only == (row.setup.structure == CLOSEBY_AUTO && row.setup.simd == simds_[0]);
-    });
-    std::ranges::stable_sort(rows, std::greater(), &Row::gap);
-    if (campaign_.with_peers)
-        rows.resize(std::min(campaign_.top, rows.size()));
-    Table table({{title, 76}, {"closeby", 7}, {"Fastest peer", 21}, {"Ratio", 7}, {"Goal", 0}});
-    for (const Row &row : rows)
-        table.add(row.cells);
+    std::vector<Row *> rows;
+    for (Row &row : rows_)
+        if (is_default(row) == defaults)
+            rows.push_back(&row);
+    if (!campaign_.with_peers)
+        return rows;
+    for (;;) {
+        std::ranges::stable_sort(rows, std::greater(), &Row::gap);
+        auto end = rows.begin() + std::min(campaign_.top, rows.size());
+        auto doubtful = std::find_if(rows.begin(), end,
+                                     [](Row *row) { return row->ratio > 0 && !row->confirmed; });
+        if (doubtful == end)
+            return {rows.begin(), end};
+        confirm(**doubtful);
+    }
 }
 
-void Matrix::print() const
+void print_rows(const char *title, const std::vector<Row *> &rows)
 {
+    Table table({{title, 76}, {"closeby", 7}, {"Fastest peer", 21}, {"Ratio", 7}, {"Goal", 0}});
+    for (const Row *row : rows)
+        table.add(row->cells);
+}
+
+void Matrix::print()
+{
+    std::vector<Row *> defaults = worst(true), others = worst(false);
     if (campaign_.with_peers)
         print_counts();
-    print_worst("Widest gaps with default options", true);
-    print_worst("Widest gaps with a chosen structure or instruction set", false);
+    print_rows("Widest gaps with default options", defaults);
+    print_rows("Widest gaps with a chosen structure or instruction set", others);
 }
 } // namespace
 
