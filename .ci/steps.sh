@@ -224,7 +224,10 @@ step_bench() {
     dir=$BUILD/bench
     cmake -S . -B "$dir" -DCLOSEBY_BUILD_BENCH=ON -DCMAKE_COMPILE_WARNING_AS_ERROR=ON
     cmake --build "$dir" --target closeby_bench
-    "$dir/bench/closeby_bench" frames singles -r '1k ' -s 0
+    "$dir/bench/closeby_bench" frames -r '1k ' -s 0 --must-finish
+    "$dir/bench/closeby_bench" singles -r 'crowd 10k' -s 0 --must-finish
+    # Every query and update, single ones too, beside every peer.
+    "$dir/bench/closeby_bench" matrix -r ' 100,' -r '1 thread, auto' -s 0 --top 0 --must-finish
 }
 
 # ---- Bindings ------------------------------------------------------------------------------------
