@@ -2,6 +2,7 @@
 // An argument is a pattern that picks the jobs to run.
 
 import { Index, Rows } from "closeby";
+import { randomStream } from "../test/support.js";
 import { closeby, found, PEERS } from "./libraries.js";
 import { scene } from "./scenes.js";
 
@@ -27,12 +28,12 @@ function race(contenders, rounds) {
   return times.map((list) => list.sort((a, b) => a - b)[Math.floor(rounds / 2)]);
 }
 
-function report(job, run, peers, target, format) {
+function report(job, run, peers, target, format, rounds = 9) {
   if (!job.match(process.argv[2])) return;
   console.error(job);
   const heats = race([{ run }, ...peers], 3).slice(1);
   const best = peers[heats.indexOf(Math.min(...heats))];
-  const [ours, theirs] = race([{ run }, best], 9);
+  const [ours, theirs] = race([{ run }, best], rounds);
   const ratio = theirs / ours;
   const cells = [job, format(ours), `${best.name} ${format(theirs)}`, `${ratio.toFixed(1)}x`];
   console.log(`| ${[...cells, `${target}x`, ratio >= target ? "pass" : "miss"].join(" | ")} |`);
@@ -46,7 +47,9 @@ function sum(ids) {
 
 /** A frame is the build and every item's answer, stored. `k` is undefined for "within". */
 function frame(name, count, k) {
-  const frames = Array.from({ length: 9 }, (_, seed) => scene(name, count, seed));
+  // A branch predictor learns a few small frames.
+  const length = count <= 10_000 ? 64 : 9;
+  const frames = Array.from({ length }, (_, seed) => scene(name, count, seed));
   const { radius } = frames[0];
   const index = new Index({ precision: "float", radius: k ? undefined : radius });
   const out = new Rows();
@@ -78,14 +81,16 @@ function frame(name, count, k) {
     peers.map((peer) => ({ name: peer.name, run: theirs(peer.build) })),
     10,
     (milliseconds) => `${milliseconds.toPrecision(3)} ms`,
+    frames.length,
   );
 }
 
 /** Queries at random places near the items. `pick` chooses the query from a library's. */
 function single(title, name, count, pick, k) {
   const { points, radius } = scene(name, count, 1);
+  const draw = randomStream();
   const places = Float32Array.from({ length: 2 * QUERIES }, (_, i) => {
-    return points[i % points.length] + radius * (Math.random() - 0.5);
+    return points[i % points.length] + radius * (draw(1) - 0.5);
   });
   const runner = (query) => () => {
     let total = 0;
