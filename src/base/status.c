@@ -29,7 +29,8 @@ const char *closeby_status_text(closeby_status status)
     case CLOSEBY_ERROR_DUPLICATE_ID:
         return "another item has this id";
     case CLOSEBY_ERROR_TOO_MANY:
-        return "a count is past its limit: 268435456 items, queries or k, 32 planes, 64 threads";
+        return "a count is past its limit: 268435456 items, queries or k, 32 planes, 64 threads, "
+               "2147483648 entries";
     case CLOSEBY_ERROR_TOO_LARGE:
         return "the answer is past the limit on stored entries (max_entries, by default "
                "268435456): raise it, count only, or ask for a range of rows";
