@@ -65,9 +65,10 @@ static uint64_t known_total(const batch_job *job)
 
 static cb_work plan_work(batch_job *job)
 {
-    // Shapes lie anywhere, so workers lose nothing by sharing no cache, and pay sooner.
-    static const uint32_t shape_weights[] = {[CB_WITHIN] = 16, [CB_NEAREST] = 48, [CB_BOX] = 16,
-                                             [CB_PLANES] = 64, [CB_CONE] = 40,    [CB_RAY] = 32};
+    // Shapes lie anywhere, so workers lose nothing by sharing no cache. These give each about
+    // 25 microseconds of work, where waking one takes 15.
+    static const uint32_t shape_weights[] = {[CB_WITHIN] = 8,  [CB_NEAREST] = 48, [CB_BOX] = 16,
+                                             [CB_PLANES] = 64, [CB_CONE] = 40,    [CB_RAY] = 64};
     cb_work work = {
         .task = answer_shapes,
         .job = job,

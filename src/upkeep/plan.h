@@ -101,6 +101,9 @@ static bool is_hashed_at(const source *from, double cell_size)
 static double widen_lonely_cells(const sample *picked, double cell_size)
 {
     double roomy = size_for_cells(picked->from, 2.0 * picked->from->survey.valid);
+    // A small sample would mislead more often than cells this close to the hint would help.
+    if (picked->count < 128 && picked->from->dims == 2 && roomy < 4 * cell_size)
+        return cell_size;
     if (roomy <= cell_size || estimate_company(picked, roomy, false) < 4)
         return MAX(roomy, cell_size);
     double most = MAX(estimate_company(picked, cell_size, false) + 3, 4);
@@ -223,7 +226,8 @@ static uint32_t requested_structure(const closeby_options *options)
 /// The measured count up to which a scan beats building anything.
 static uint32_t most_scanned(int dims, bool sized, cb_purpose purpose)
 {
-    return purpose.crowd ? 48 : sized ? 224 : dims == 3 ? 176 : 112;
+    uint32_t in_floats = purpose.crowd ? 48 : sized ? 224 : dims == 3 ? 176 : 112;
+    return REAL_BITS == 32 ? in_floats : in_floats * 9 / 16;
 }
 
 static plan make_plan(const source *from, const stock *all, cb_purpose purpose)
