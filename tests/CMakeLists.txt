@@ -24,7 +24,7 @@ endif()
 
 # Labels: "slow" tests are too long under a sanitizer, and "threads" are for ThreadSanitizer.
 set_tests_properties(hash PROPERTIES LABELS slow)
-foreach(group builds sequences medium large)
+foreach(group builds sequences hills medium large)
   add_test(NAME oracle_${group} COMMAND closeby_oracle ${group})
   set_tests_properties(oracle_${group} PROPERTIES LABELS slow)
 endforeach()

@@ -43,6 +43,8 @@
 #include "tree/update.h"
 
 #include "upkeep/part.h"
+#include "upkeep/sample.h"
+#include "upkeep/cell_form.h"
 #include "upkeep/plan.h"
 #include "upkeep/build.h"
 #include "upkeep/prepare.h"

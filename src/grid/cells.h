@@ -7,6 +7,10 @@ static closeby_cell grid_cell(const grid *cells, const int64_t *cell, uint32_t c
         seen.min[axis] = (double)cell[axis] * cells->cell_size;
         seen.max[axis] = (double)(cell[axis] + 1) * cells->cell_size;
     }
+    if (cells->pillar_axis) {
+        seen.min[cells->pillar_axis] = cells->centers.low[cells->pillar_axis];
+        seen.max[cells->pillar_axis] = cells->centers.high[cells->pillar_axis];
+    }
     return seen;
 }
 

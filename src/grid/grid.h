@@ -5,6 +5,13 @@
 
 enum { MAX_DENSE_CELLS_PER_ITEM = 4, MAX_HASHED_ROWS = 32 };
 
+/// Cells are squares or cubes; or, for a sheet of items in 3D, pillars of any height. Pillars have
+/// the keys of a 2D grid, whose rows are `strides[1]` apart whichever axis they stand on.
+typedef struct cell_form {
+    double size;
+    int pillar_axis; ///< 1 or 2; or 0 for no pillars.
+} cell_form;
+
 typedef struct grid {
     real scale;                 ///< Cells in a unit of length.
     real least[3], greatest[3]; ///< Cells are clamped to these, which are whole numbers.
@@ -17,13 +24,19 @@ typedef struct grid {
     real margin;      ///< That, with room for rounding; 0 for points.
     bounds centers;
     double cell_size;
+    int pillar_axis;
     double company; ///< How many others share an item's cell, roughly.
     bool even;      ///< Whether that holds everywhere.
     /// Hashed: how wide a block of so many rows and sheets can be before two rows share a key.
     uint32_t widest[MAX_HASHED_ROWS + 1];
-    uint32_t widest_for_size;
+    uint32_t widest_for_stride;
     cb_buffer table;
 } grid;
+
+KERNEL int cut_axes(const grid *cells, int dims)
+{
+    return dims == 3 && !cells->pillar_axis ? 3 : 2;
+}
 
 /// The cell of a coordinate, for build and query alike. It never decreases as the coordinate
 /// grows, so no rounding can put an item outside the cells of a range that holds it.
@@ -115,20 +128,20 @@ static uint32_t hashed_size(uint32_t items)
     return size;
 }
 
-/// Lays out cells of a size over the items' centres. It touches no memory.
-static void shape_grid(grid *cells, double cell_size, const bounds *centers, uint32_t items,
-                       int dims)
+/// Lays out cells over the items' centres. It touches no memory.
+static void shape_grid(grid *cells, cell_form form, const bounds *centers, uint32_t items, int dims)
 {
     // The scale must be neither 0 nor infinite, or a coordinate times it could be NaN. A cell must
     // also be wider than the padding of a length.
-    cells->cell_size = MAX(MIN(cell_size, 1e30), MAX(1e-30, 16 * REAL_TINY));
+    cells->cell_size = MAX(MIN(form.size, 1e30), MAX(1e-30, 16 * REAL_TINY));
+    cells->pillar_axis = form.pillar_axis;
     cells->scale = (real)(1 / cells->cell_size);
     cells->centers = items ? *centers : (bounds){{0}, {0}};
     int64_t first[3] = {0}, last[3] = {0};
     double volume = 1;
     for (int axis = 0; axis < 3; axis++) {
-        cells->least[axis] = -REAL_MAX_CELL;
-        cells->greatest[axis] = REAL_MAX_CELL;
+        cells->greatest[axis] = axis && axis == form.pillar_axis ? 0 : REAL_MAX_CELL;
+        cells->least[axis] = -cells->greatest[axis];
         if (axis < dims) {
             first[axis] = cell_of(cells, cells->centers.low[axis], axis);
             last[axis] = cell_of(cells, cells->centers.high[axis], axis);
@@ -140,12 +153,12 @@ static void shape_grid(grid *cells, double cell_size, const bounds *centers, uin
     cells->offset = 0;
     if (cells->hashed) {
         // Fractions of the table that no small multiples bring close to each other: the golden
-        // ratio, and in 3D two from the cubic field of 2 cos(2 pi / 7).
+        // ratio, and for cubes two from the cubic field of 2 cos(2 pi / 7).
+        bool cubes = cut_axes(cells, dims) == 3;
         cells->size = hashed_size(items);
         cells->mask = cells->size - 1;
-        cells->strides[1] =
-            (uint32_t)(cells->size * (dims == 2 ? 0.381966011250 : 0.246979603717)) | 1;
-        cells->strides[2] = (uint32_t)(cells->size * 0.554958132087) | 1;
+        cells->strides[1] = (uint32_t)(cells->size * (cubes ? 0.246979603717 : 0.381966011250)) | 1;
+        cells->strides[2] = (uint32_t)(cells->size * (cubes ? 0.554958132087 : 0.381966011250)) | 1;
         return;
     }
     cells->size = (uint32_t)volume;
@@ -171,7 +184,7 @@ static void measure_widest(grid *cells, int dims)
                 widest = MIN(widest, MIN(apart, cells->size - apart));
             }
     }
-    cells->widest_for_size = cells->size;
+    cells->widest_for_stride = cells->strides[1];
 }
 
 KERNEL void key_lanes(const grid *shared, const columns *from, uint32_t first, uint32_t end,
@@ -208,7 +221,7 @@ static void key_rows(void *context, uint32_t first, uint32_t end, uint32_t worke
     key_items(job->cells, job->from->items, first, end, job->keys + first, job->from->dims);
 }
 
-static closeby_status grid_build(grid *cells, stock *all, const source *from, double cell_size,
+static closeby_status grid_build(grid *cells, stock *all, const source *from, cell_form cell,
                                  real half_size)
 {
     cb_heap *heap = &from->index->heap;
@@ -221,9 +234,9 @@ static closeby_status grid_build(grid *cells, stock *all, const source *from, do
     if (!reserved || !stock_reserve(all, heap, &form, rows))
         return CLOSEBY_ERROR_MEMORY;
 
-    shape_grid(cells, cell_size, &from->survey.centers, items, from->dims);
-    if (cells->hashed && cells->widest_for_size != cells->size)
-        measure_widest(cells, from->dims);
+    shape_grid(cells, cell, &from->survey.centers, items, from->dims);
+    if (cells->hashed && cells->widest_for_stride != cells->strides[1])
+        measure_widest(cells, cut_axes(cells, from->dims));
     cells->half_size = half_size;
     cells->margin = form.shape == CLOSEBY_POINTS ? 0 : padded(half_size);
     store_adopt(&all->kept, form);

@@ -82,7 +82,7 @@ KERNEL void offer_round_keys(const grid *cells, probe *query, uint32_t first, ui
                              uint32_t rings, int dims)
 {
     int64_t reach[3] = {rings, rings, dims == 3 ? rings : 0}, done = 0;
-    for (int axis = 0; axis < dims && !cells->hashed; axis++)
+    for (int axis = 0; axis < dims; axis++)
         reach[axis] =
             MIN(reach[axis], (int64_t)cells->greatest[axis] - (int64_t)cells->least[axis]);
     int64_t width = last - first + 1 + 2 * reach[0];

@@ -127,8 +127,9 @@ KERNEL real guess_reach(const grid *cells, const real *position, float expected,
         }
         density = ((float)count + 1) * (1.0f / 9);
     }
-    float volume = expected / (dims == 2 ? 3.14f : 4.19f) / density;
-    return (real)cells->cell_size * rough_power(volume, 1.0f / (float)dims);
+    bool cubes = cut_axes(cells, dims) == 3;
+    float volume = expected / (cubes ? 4.19f : 3.14f) / density;
+    return (real)cells->cell_size * rough_power(volume, cubes ? 1.0f / 3 : 0.5f);
 }
 
 /// Collects what lies within a guess at the distance of the last of the nearest, and picks from

@@ -31,13 +31,15 @@ KERNEL bool push_from_next_cells(const part *whole, push_tile *pushes, vuint key
                                  uint32_t last, bool sized, int dims)
 {
     const grid *cells = &whole->grid;
-    uint32_t width = last - first + 3, offsets[9], rows = dims == 2 ? 3 : 9;
+    const uint32_t most_rows = dims == 2 ? 3 : 9;
+    const bool cubes = cut_axes(cells, dims) == 3;
+    uint32_t width = last - first + 3, offsets[9], rows = cubes ? 9 : 3;
     if (!cells->hashed &&
-        (width > cells->strides[1] || (dims == 3 && cells->strides[2] < 3 * cells->strides[1])))
+        (width > cells->strides[1] || (cubes && cells->strides[2] < 3 * cells->strides[1])))
         return false;
-    UNROLLED_FOR (uint32_t row = 0; row < rows; row++) {
-        uint32_t offset = (row % 3 - 1) * cells->strides[1] +
-                          (dims == 3 ? row / 3 - 1 : 0) * cells->strides[2] - 1;
+    UNROLLED_FOR (uint32_t row = 0; row < most_rows; row++) {
+        uint32_t offset =
+            (row % 3 - 1) * cells->strides[1] + (cubes ? row / 3 - 1 : 0) * cells->strides[2] - 1;
         uint32_t key = (first + offset) & cells->mask;
         if (key >= cells->size || key + width > cells->size)
             return false;

@@ -16,7 +16,8 @@ typedef struct stencil {
     uint32_t first_start[3], last_start[3]; ///< The cells of a dense grid where it can start.
     bool later_only;
     uint32_t vectors; ///< How many mostly hold a row's items, if 1 or 2; otherwise 0.
-    bool forward; ///< It starts at the asker's own cell on the last axis: earlier slots lie below.
+    /// On this axis it starts at the asker's own cell, since earlier slots lie below; or -1.
+    int forward_axis;
 } stencil;
 
 /// The vectors that nearly always hold a run of this mean length, or 0 if a loop is better. Two of
@@ -35,16 +36,19 @@ static bool make_stencil(const batch_job *job, const grid *cells, bool later_onl
     double reach = (double)job->radius * cells->scale * (1 - 1e-4);
     if (!(2 * reach < MAX_STENCIL_SPAN - 1))
         return false;
-    *shape =
-        (stencil){{1, 1, 1}, .later_only = later_only, .forward = later_only && !cells->hashed};
+    int last_cut = job->dims == 3 && cells->pillar_axis != 2 ? 2 : 1;
+    *shape = (stencil){{1, 1, 1},
+                       .later_only = later_only,
+                       .forward_axis = later_only && !cells->hashed ? last_cut : -1};
     for (int axis = 0; axis < job->dims; axis++) {
-        uint32_t span = (uint32_t)(shape->forward && axis == job->dims - 1 ? reach : 2 * reach) + 2;
+        uint32_t span = (uint32_t)(axis == shape->forward_axis ? reach : 2 * reach) + 2;
         shape->spans[axis] =
             (uint32_t)MIN(span, (double)cells->greatest[axis] - cells->least[axis] + 1);
         shape->first_start[axis] = (uint32_t)(int64_t)cells->least[axis];
         shape->last_start[axis] = (uint32_t)(int64_t)cells->greatest[axis] - shape->spans[axis] + 1;
     }
-    shape->vectors = vectors_for(cells->company * shape->spans[0] / (job->dims == 3 ? 1.5 : 1));
+    shape->vectors =
+        vectors_for(cells->company * shape->spans[0] / (cut_axes(cells, job->dims) == 3 ? 1.5 : 1));
     // Where the density is uneven, a few knots may account for all the company.
     if (!shape->vectors && !cells->even)
         shape->vectors = MIN(MAX_USUAL_VECTORS, 1);
@@ -71,8 +75,8 @@ KERNEL void place_stencils(const grid *shared, const stencil *shape, const colum
         vmask fits = m_first(LANES);
         vuint low[3];
         EACH_AXIS (axis, dims) {
-            vreal from = shape->forward && axis == dims - 1 ? points.low[axis]
-                                                            : v_sub(points.low[axis], v_set(reach));
+            vreal from = axis == shape->forward_axis ? points.low[axis]
+                                                     : v_sub(points.low[axis], v_set(reach));
             low[axis] = cells_of(&cells, from, axis);
             if (!cells.hashed) {
                 // At the far edge the stencil moves back, to stay within the table.

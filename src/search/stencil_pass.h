@@ -185,20 +185,20 @@ KERNEL uint32_t usual_stencil_of(const stencil_pass *pass, cb_sink *sink, size_t
                : usual_stencil_loop(pass, sink, rows, MAX_USUAL_VECTORS, mode, dims);
 }
 
-/// The usual stencils are those of cells of the radius, in 2D, and of twice the radius.
+/// The usual stencils are those of squares or pillars of the radius, and of cells of twice that.
 KERNEL bool is_usual(const stencil *shape, join_mode mode, int dims)
 {
-    return shape->vectors &&
-           (dims == 3 ? shape->rows == 4
-                      : shape->rows == 2 || (shape->rows == 3 && !(mode & OWN_PAIRS)));
+    return shape->vectors && (shape->rows == 2 || (shape->rows == 3 && !(mode & OWN_PAIRS)) ||
+                              (dims == 3 && shape->rows == 4));
 }
 
 /// Advances `at`.
 KERNEL void pick_usual_stencil(stencil_pass *pass, cb_sink *sink, join_mode mode, int dims)
 {
-    pass->at = dims == 2 && !(mode & OWN_PAIRS) && pass->shape->rows == 3
-                   ? usual_stencil_of(pass, sink, 3, mode, dims)
-                   : usual_stencil_of(pass, sink, dims == 3 ? 4 : 2, mode, dims);
+    uint32_t rows = pass->shape->rows;
+    pass->at = dims == 3 && rows == 4             ? usual_stencil_of(pass, sink, 4, mode, dims)
+               : !(mode & OWN_PAIRS) && rows == 3 ? usual_stencil_of(pass, sink, 3, mode, dims)
+                                                  : usual_stencil_of(pass, sink, 2, mode, dims);
 }
 
 DEFINE_MODES(run_usual_stencil, stencil_pass, pick_usual_stencil)

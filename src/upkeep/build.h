@@ -19,7 +19,7 @@ static closeby_status build_staged(closeby_index *index, const cb_roster *roster
         status = tree_build(&whole->tree, all, &from,
                             index->options.capacity ? index->options.capacity : capacity);
     } else if (chosen.structure == CLOSEBY_GRID) {
-        status = grid_build(&whole->grid, all, &from, chosen.cell_size, chosen.half_size);
+        status = grid_build(&whole->grid, all, &from, chosen.cell, chosen.half_size);
     } else {
         status = scan_build(all, &from);
     }

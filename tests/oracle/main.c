@@ -19,7 +19,7 @@ static plan plan_for(uint32_t number)
 {
     uint32_t round = number / FORMS;
     return (plan){.number = number,
-                  .terrain = (number + round) % TERRAIN_KINDS,
+                  .terrain = (number % FORMS + round) % TERRAIN_KINDS,
                   .in = {2 + number / 3 % 2, number / 6 % 2},
                   .shape = number % 3,
                   .hybrid = number % 5 == 4,
@@ -38,20 +38,26 @@ static void run_build(plan of, chooser *choices)
     end_trial(&run);
 }
 
-static void run_sequence(plan of, chooser *choices)
+static void run_updates(plan of, chooser *choices, int steps)
 {
-    of.count = (uint32_t)ONE_OF(choices, 10, 60, 150, 300);
-    of.questions = 4;
-    of.twins = 2;
     trial run;
     begin_trial(&run, of, choices);
-    for (int step = 0; step < 150; step++) {
+    examine_fully(&run);
+    for (int step = 0; step < steps; step++) {
         update_at_random(&run);
         if (one_in(choices, 8))
             examine_at_random(&run);
     }
     examine_fully(&run);
     end_trial(&run);
+}
+
+static void run_sequence(plan of, chooser *choices)
+{
+    of.count = (uint32_t)ONE_OF(choices, 10, 60, 150, 300);
+    of.questions = 4;
+    of.twins = 2;
+    run_updates(of, choices, 150);
 }
 
 /// Sizes at which the library shares out its work, and builds in other ways.
@@ -84,9 +90,20 @@ static void run_large(plan of, chooser *choices)
     run_sampled(of, choices, 140000);
 }
 
+/// Only the default structure makes pillars, and only for enough items on a terrain in 3D.
+static void run_hills(plan of, chooser *choices)
+{
+    of.terrain = HILLS;
+    of.in.dims = 3;
+    of.default_only = true;
+    of.count = 500 + choose(choices, 300);
+    run_updates(of, choices, 40);
+}
+
 static const group groups[] = {
     {"builds", FORMS_ON_TERRAINS, 2 * FORMS, run_build},
     {"sequences", FORMS_ON_TERRAINS / 2, FORMS, run_sequence},
+    {"hills", 4 * FORMS, 1, run_hills},
     {"medium", FORMS, 2, run_medium},
     {"large", 2, 0, run_large},
 };
@@ -94,7 +111,8 @@ static const group groups[] = {
 static int usage(void)
 {
     fputs("usage: closeby_oracle [--quick | GROUP [FIRST_TRIAL [TRIALS]]]\n"
-          "A group is builds, sequences, medium or large. Each trial number is another seed.\n",
+          "A group is builds, sequences, hills, medium or large. Each trial number is another "
+          "seed.\n",
           stderr);
     return 2;
 }

@@ -3,9 +3,9 @@
 #include <float.h>
 #include <math.h>
 
-const char *const terrain_names[] = {"even",      "clusters",   "lattice", "outliers",
-                                     "far apart", "duplicates", "line",    "exponential",
-                                     "slivers",   "tiny",       "vast",    "extreme"};
+const char *const terrain_names[] = {"even",  "clusters",   "lattice", "outliers",    "far apart",
+                                     "hills", "duplicates", "line",    "exponential", "slivers",
+                                     "tiny",  "vast",       "extreme"};
 
 double within_limits(double coordinate)
 {
@@ -15,8 +15,10 @@ double within_limits(double coordinate)
 terrain make_terrain(terrain_kind kind, space in, size_t count, chooser *from)
 {
     terrain made = {kind, in, ONE_OF(from, 1, 1, 0.1, 0.25, 3, 1000), 2};
-    while (made.side * made.side * (in.dims == 3 ? made.side : 1) < (double)count)
+    while (made.side * made.side * (in.dims == 3 && kind != HILLS ? made.side : 1) < (double)count)
         made.side++;
+    if (kind == HILLS)
+        made.up = 1 + choose(from, 2);
     if (kind == FAR_APART)
         made.unit = in.doubles ? 0.001 : 1;
     if (kind == TINY)
@@ -62,6 +64,10 @@ static double coordinate(const terrain *ground, uint32_t axis, uint32_t group, c
         return group < 2 ? even * ONE_OF(from, 1, 1e3, 1e6, 1e12, 1e18) : even;
     case FAR_APART:
         return even + (group % 2 ? 1 : -0.5) * (ground->in.doubles ? 1e12 : 1e6);
+    case HILLS:
+        if (axis == ground->up)
+            return group < 2 ? even / 4 : even / side;
+        return group == 2 && ground->unit > 1 ? even * 1000 : even;
     case DUPLICATES:
         return group < 20 ? even : spot;
     case LINE:
@@ -80,6 +86,8 @@ static double extent(const terrain *ground, chooser *from)
 {
     if (ground->kind == DUPLICATES)
         return ground->unit;
+    if (ground->kind == HILLS)
+        return ground->unit * (one_in(from, 2000) ? 6 : between(from, 0.4, 1));
     if (ground->kind == SLIVERS && one_in(from, 2))
         return ground->unit * ONE_OF(from, 0, 0, 0, 0, 0, 0, 4, ground->side, ground->side, 1e19);
     return choose_length(ground, from);
@@ -91,6 +99,8 @@ item place_item(const terrain *ground, uint32_t shape, chooser *from)
     uint32_t group = choose(from, 100);
     for (uint32_t axis = 0; axis < ground->in.dims; axis++) {
         double middle = ground->unit * coordinate(ground, axis, group, from);
+        if (ground->kind == HILLS && axis == ground->up)
+            middle += fabs(fmod(made.min[0], 20 * ground->unit)) / 4;
         double half = shape == CLOSEBY_BOXES ? extent(ground, from) / 2 : 0;
         made.min[axis] = within_limits(middle - half);
         made.max[axis] = within_limits(shape == CLOSEBY_BOXES ? middle + half : middle);

@@ -11,6 +11,7 @@ typedef enum terrain_kind {
     LATTICE,
     OUTLIERS,
     FAR_APART,
+    HILLS,
     SPARSE_KINDS, ///< In those above, an item has few neighbours however many there are.
     DUPLICATES = SPARSE_KINDS,
     LINE,
@@ -29,6 +30,7 @@ typedef struct terrain {
     space in;
     double unit; ///< The usual gap between neighbours.
     double side; ///< In units.
+    uint32_t up; ///< The axis on which hills rise.
 } terrain;
 
 terrain make_terrain(terrain_kind kind, space in, size_t count, chooser *from);

@@ -64,10 +64,13 @@ static void choose_tree_options(trial *run, closeby_options *options)
     }
 }
 
+enum { DEFAULT_VARIANT = 5 };
+
 static closeby_options choose_options(trial *run, uint32_t variant)
 {
-    static const uint32_t structures[VARIANTS] = {CLOSEBY_TREE, CLOSEBY_TREE, CLOSEBY_TREE,
-                                                  CLOSEBY_TREE, CLOSEBY_GRID, CLOSEBY_AUTO,
+    static const uint32_t structures[VARIANTS] = {CLOSEBY_TREE, CLOSEBY_TREE,
+                                                  CLOSEBY_TREE, CLOSEBY_TREE,
+                                                  CLOSEBY_GRID, [DEFAULT_VARIANT] = CLOSEBY_AUTO,
                                                   CLOSEBY_SCAN};
     closeby_options options = {
         .dims = run->plan.in.dims,
@@ -150,7 +153,9 @@ void begin_trial_on(trial *run, plan of, terrain ground, chooser *choices)
     run->id_step = run->plain ? 1 : (uint32_t)ONE_OF(choices, 1, UINT32_MAX, 65537, 0x9E3779B1);
 
     uint32_t first = choose(choices, VARIANTS);
-    for (uint32_t i = 0; i < of.variants; i++)
+    if (of.default_only)
+        add_variant(run, DEFAULT_VARIANT);
+    for (uint32_t i = 0; i < of.variants && !of.default_only; i++)
         add_variant(run, (first + 3 * i) % VARIANTS);
     for (model *part = run->parts; part <= &run->parts[STILL]; part++) {
         part->rows = NEW(item, 2 * (size_t)of.count);

@@ -35,6 +35,7 @@ typedef struct plan {
     uint32_t sampling;  ///< Brute force checks one row in this many.
     uint32_t variants;  ///< Up to VARIANTS, which is every structure and straddle option.
     uint32_t twins;     ///< The most subjects of a variant, each at another instruction set.
+    bool default_only;  ///< One variant, which chooses its own structure.
 } plan;
 
 enum { VARIANTS = 7, MAX_TWINS = 4, MOVING = 0, STILL = 1 };

@@ -146,6 +146,37 @@ TEST(the_default_follows_the_hint_the_count_and_the_crowding)
     assert_int_equal(chosen_for("exponential", 10000, 1), CLOSEBY_TREE);
 }
 
+/// The height of the first cell that a 3D scene gets, with the hint of 1.
+static double cell_height(const scene *made, closeby_structure structure, int up)
+{
+    closeby_index *index =
+        open_index((closeby_options){.dims = 3, .radius = 1, .structure = structure});
+    assert_ok(set_scene(index, made));
+    closeby_cell first;
+    size_t count;
+    assert_ok(closeby_cells(index, &first, 1, &count));
+    closeby_index_destroy(index);
+    return first.max[up] - first.min[up];
+}
+
+TEST(the_default_gives_pillars_to_a_terrain_and_cubes_to_a_volume)
+{
+    for (int up = 1; up <= 2; up++) {
+        scene ramp = make_scene("plane", 10000, 1);
+        for (float *at = ramp.min; at < ramp.min + 3 * ramp.count; at += 3) {
+            at[3 - up] = at[1];
+            at[up] = at[0] / 4;
+        }
+        assert_true(cell_height(&ramp, CLOSEBY_AUTO, up) > 13);
+        assert_true(cell_height(&ramp, CLOSEBY_GRID, up) == 1);
+        scene_free(&ramp);
+    }
+    scene water = make_scene("dam-break", 10000, 1);
+    assert_true(cell_height(&water, CLOSEBY_AUTO, 1) == 1);
+    assert_true(cell_height(&water, CLOSEBY_AUTO, 2) == 1);
+    scene_free(&water);
+}
+
 TEST(refilling_a_hybrid_leaves_its_still_part_alone)
 {
     scene walls = make_scene("boxes2d", 500, 1);
@@ -175,6 +206,7 @@ int main(void)
         LIST(statistics_name_what_is_in_use),
         LIST(a_short_list_of_cells_is_not_overrun),
         LIST(the_default_follows_the_hint_the_count_and_the_crowding),
+        LIST(the_default_gives_pillars_to_a_terrain_and_cubes_to_a_volume),
         LIST(refilling_a_hybrid_leaves_its_still_part_alone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
