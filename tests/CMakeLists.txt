@@ -51,7 +51,7 @@ function(add_suite name)
 endfunction()
 
 foreach(name cases cells crowd edges errors ids large_grids memory mirror out_of_memory results
-    shapes)
+    shapes wide_queries)
   add_suite(${name})
 endforeach()
 add_suite(settling LABEL slow)

@@ -39,9 +39,24 @@ KERNEL bool keys_differ(const grid *cells, int64_t width, int64_t rows, int64_t 
     return !cells->hashed || (most <= MAX_HASHED_ROWS && width <= cells->widest[most]);
 }
 
+/// For a block that is past the table of keys_differ. It costs far less than reading the block.
+OUTLINE bool rows_keep_apart(const grid *cells, int64_t width, int64_t rows, int64_t sheets)
+{
+    if ((double)width * (double)rows * (double)sheets > cells->size)
+        return false;
+    for (int32_t sheet = 0; sheet < sheets; sheet++)
+        for (int32_t row = sheet ? 1 - (int32_t)rows : 1; row < rows; row++)
+            if (keys_apart(cells, row, sheet) < width)
+                return false;
+    return true;
+}
+
 KERNEL bool is_readable(const grid *cells, const block *range)
 {
-    return keys_differ(cells, block_span(range, 0), block_span(range, 1), block_span(range, 2));
+    int64_t width = block_span(range, 0), rows = block_span(range, 1),
+            sheets = block_span(range, 2);
+    return LIKELY(keys_differ(cells, width, rows, sheets)) ||
+           rows_keep_apart(cells, width, rows, sheets);
 }
 
 KERNEL void offer_keys(const grid *cells, probe *query, uint32_t key, uint32_t width)

@@ -170,19 +170,24 @@ static void shape_grid(grid *cells, cell_form form, const bounds *centers, uint3
     }
 }
 
+/// How close the keys of two cells of a hashed grid are, if they are so many rows and sheets apart.
+KERNEL uint32_t keys_apart(const grid *cells, int32_t rows, int32_t sheets)
+{
+    uint32_t apart =
+        ((uint32_t)rows * cells->strides[1] + (uint32_t)sheets * cells->strides[2]) & cells->mask;
+    return MIN(apart, cells->size - apart);
+}
+
 static void measure_widest(grid *cells, int dims)
 {
     uint32_t widest = cells->size;
     for (int32_t rows = 1; rows <= MAX_HASHED_ROWS; rows++) {
         cells->widest[rows] = widest;
         // The next size brings in the rows that are `rows` apart on one axis.
-        for (int32_t other = dims == 3 ? -rows : 0; other <= (dims == 3 ? rows : 0); other++)
-            for (int axis = 1; axis < dims; axis++) {
-                uint32_t apart = ((uint32_t)rows * cells->strides[axis] +
-                                  (uint32_t)other * cells->strides[3 - axis]) &
-                                 cells->mask;
-                widest = MIN(widest, MIN(apart, cells->size - apart));
-            }
+        widest = MIN(widest, keys_apart(cells, rows, 0));
+        for (int32_t other = -rows; dims == 3 && other <= rows; other++)
+            widest =
+                MIN(widest, MIN(keys_apart(cells, rows, other), keys_apart(cells, other, rows)));
     }
     cells->widest_for_stride = cells->strides[1];
 }

@@ -1,19 +1,51 @@
 // Which runs of the grid are worth a look. A compact query reads a block of cells; a long or vast
 // one carves the grid.
 
-KERNEL bool is_worth_reading(const grid *cells, const block *range, probe_kind kind)
+/// Whether a ray or a region has so small a block that it does not matter how little of it they
+/// fill.
+KERNEL bool is_small_block(const block *range, probe_kind kind)
 {
-    bool fills_its_box = kind != RAY && kind != REGION;
+    return kind == RAY ? block_volume(range) <= 128
+                       : is_few_rows(range) && block_span(range, 0) <= 16;
+}
+
+/// Whether a region holds so much of a block that carving would cost more than it could save. It
+/// tries points that are spread evenly through the block.
+KERNEL bool fills_block(const grid *cells, const probe *query, const block *range, int dims)
+{
+    enum { TRIED = 32, ENOUGH = 2 };
+    static const uint32_t steps[3] = {1, 13, 7};
+    const closeby_cell first = grid_cell(cells, range->first, 0, dims);
+    const closeby_cell last = grid_cell(cells, range->last, 0, dims);
+    uint32_t inside = 0;
+    for (uint32_t at = 0; at < TRIED; at += LANES) {
+        vshape points = repeat_bounds(NO_BOUNDS.low, NO_BOUNDS.high, dims);
+        vuint numbers = u_add(u_set(at), u_lane_numbers());
+        EACH_AXIS (axis, dims) {
+            double low = first.min[axis], high = last.max[axis];
+            vreal along = v_from_int(u_and(u_mul(numbers, u_set(steps[axis])), u_set(TRIED - 1)));
+            points.low[axis] = points.high[axis] =
+                v_add(v_set((real)low), v_mul(along, v_set((real)((high - low) / (TRIED - 1)))));
+        }
+        vreal key;
+        inside += m_count(points_in_region(query, &points, m_first(LANES), &key, dims));
+    }
+    return inside >= ENOUGH;
+}
+
+KERNEL bool is_worth_reading(const grid *cells, const probe *query, probe_kind kind,
+                             const block *range, int dims)
+{
     return is_readable(cells, range) &&
-           (fills_its_box || (kind == RAY ? block_volume(range) <= 128
-                                          : is_few_rows(range) && block_span(range, 0) <= 16));
+           ((kind != RAY && kind != REGION) || is_small_block(range, kind) ||
+            (kind == REGION && fills_block(cells, query, range, dims)));
 }
 
 KERNEL void search_block(const grid *cells, probe *query, probe_kind kind, int dims)
 {
     bounds box = probe_bounds(query, kind, dims);
     block range = block_round(cells, &box, dims);
-    if (is_worth_reading(cells, &range, kind)) {
+    if (is_worth_reading(cells, query, kind, &range, dims)) {
         offer_block(cells, query, &range, false, dims);
         offer_oversize(cells, query);
     } else {
@@ -45,7 +77,7 @@ KERNEL void search_rings(const grid *cells, probe *query, probe_kind kind, uint3
     real reach = cell_size * (most > 2 * cells->company ? 1 : (real)0.5), limit = query->limit;
     for (int ring = 0; ring < 16; ring++) {
         block range = block_within(cells, query, MIN(reach, reach_of(query)), dims);
-        if (!is_readable(cells, &range) || block_volume(&range) > most_cells)
+        if (block_volume(&range) > most_cells || !is_readable(cells, &range))
             break;
         offer_block(cells, query, &range, false, dims);
         offer_oversize(cells, query);

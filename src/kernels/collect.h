@@ -23,7 +23,7 @@ typedef struct collector {
     closeby_hits *hits; ///< A caller's buffers, which have no slack for whole vectors; or NULL.
 } collector;
 
-/// The sink for a caller's buffers. Distances are doubles there, and go one at a time.
+/// The sink for a caller's buffers. Distances are doubles there, and go through hand_over.
 KERNEL cb_sink sink_for(const closeby_hits *hits)
 {
     bool roomy = !hits->distances && hits->capacity >= LANES;
@@ -43,16 +43,24 @@ KERNEL bool report_if_stored(const cb_sink *sink, closeby_hits *hits)
     return has_room(sink);
 }
 
-KERNEL void hand_over(closeby_hits *hits, uint64_t used, vmask chosen, const uint32_t *ids,
-                      vreal keys)
+/// Copies the first `count` lanes to a caller's buffers at `used`, as far as those reach.
+KERNEL void hand_over(closeby_hits *hits, uint64_t used, uint32_t count, vuint ids, vreal keys)
 {
     real distances[LANES];
     v_store(distances, v_sqrt(keys));
-    for (uint32_t lanes = m_bits(chosen); lanes && used < hits->capacity;
-         lanes &= lanes - 1, used++) {
-        hits->ids[used] = ids[LOWEST_BIT(lanes)];
+    if (hits->distances && used + LANES <= hits->capacity) {
+        u_store(hits->ids + used, ids);
+        double *to = hits->distances + used;
+        for (size_t lane = 0; lane < LANES; lane++)
+            to[lane] = distances[lane];
+        return;
+    }
+    uint32_t each[LANES];
+    u_store(each, ids);
+    for (uint32_t lane = 0; lane < count && used < hits->capacity; lane++, used++) {
+        hits->ids[used] = each[lane];
         if (hits->distances)
-            hits->distances[used] = distances[LOWEST_BIT(lanes)];
+            hits->distances[used] = distances[lane];
     }
 }
 
@@ -68,7 +76,8 @@ KERNEL void collect_run(probe *query, uint32_t first, uint32_t end, probe_kind k
         uint64_t used = sink.used;
         if (!append_lanes(&sink, lanes, u_load(ids + at), keys, query->filter.self) &&
             used < capacity)
-            hand_over(all->hits, used, lanes, ids + at, keys);
+            hand_over(all->hits, used, m_count(lanes), u_pack(lanes, u_load(ids + at)),
+                      v_pack(lanes, keys));
     }
     all->sink.used = sink.used;
 }

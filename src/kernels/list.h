@@ -2,25 +2,27 @@
 // an entry's rank is the number of entries that come before it.
 
 enum {
-    MAX_RANKED = 64,
+    MAX_RANKED = 248,
     /// The most that are worth keeping this way. Ranking takes time by the square.
-    MAX_LISTED = LANES >= 8   ? 32
-                 : LANES >= 4 ? 16
-                              : 4,
+    MAX_LISTED = LANES >= 4 ? 200 : 128,
+    /// The same for a search that ranks its list again after each run.
+    MAX_RELISTED = MIN(MAX(16 * LANES, 32), 160),
+    SHORT_LIST = 64,
     LIST_ROOM = MAX_RANKED + 1
 };
 
 typedef struct hit_list {
     real keys[LIST_ROOM + 2 * LANES + 4];
     uint32_t ids[LIST_ROOM + 2 * LANES + 4];
-    uint32_t count;                 ///< At most MAX_RANKED.
-    uint8_t order[MAX_RANKED + 16]; ///< The position of each rank.
+    uint32_t count;                ///< At most MAX_RANKED.
+    uint8_t order[MAX_RANKED + 8]; ///< The position of each rank.
 } hit_list;
 
 /// Ranks `count` entries, a multiple of four. Unless ids count, entries that tie share a rank.
 KERNEL void rank_entries(hit_list *list, uint32_t count, bool by_id)
 {
-    uint32_t ranks[MAX_RANKED + LANES];
+    // A store that straddles cache lines is slow to reach the loads after it.
+    _Alignas(64) uint32_t ranks[MAX_RANKED + LANES];
     for (size_t at = 0; at < count; at += LANES) {
         vreal key = v_load(list->keys + at);
         vuint id = u_load(list->ids + at), before[4] = {u_set(0), u_set(0), u_set(0), u_set(0)};
@@ -44,7 +46,7 @@ OUTLINE void rank_with_ties(hit_list *list)
     rank_entries(list, (list->count + 3) & ~3u, true);
 }
 
-/// The position of the least key, or UINT8_MAX if there is a tie for it.
+/// The position of the least key of a short list, or UINT8_MAX if there is a tie for it.
 KERNEL uint8_t least_entry(const hit_list *list)
 {
     vreal least = v_load(list->keys);
@@ -69,14 +71,16 @@ KERNEL uint32_t order_list(hit_list *list, uint32_t most)
     if (most == 1) {
         tied = (list->order[0] = least_entry(list)) == UINT8_MAX;
     } else {
-        memset(list->order, UINT8_MAX, sizeof list->order);
+        memset(list->order, UINT8_MAX, SHORT_LIST);
+        if (count > SHORT_LIST)
+            memset(list->order + SHORT_LIST, UINT8_MAX, count - SHORT_LIST);
         if (LANES >= 8 && count <= LANES)
             rank_entries(list, LANES, false);
         else
             rank_entries(list, (count + 3) & ~3u, false);
         // A tie leaves the rank after it empty.
-        most = MIN(most, MAX_RANKED);
-        for (uint32_t rank = 1; rank <= most; rank++)
+        uint32_t last = most < SHORT_LIST / 4 ? most : MIN(most, count - 1);
+        for (uint32_t rank = 1; rank <= last; rank++)
             tied |= (list->order[rank] == UINT8_MAX) & (rank < count);
     }
     if (UNLIKELY(tied))

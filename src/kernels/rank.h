@@ -59,8 +59,8 @@ static void sort_list(ranking *best)
     hit_list *list = &best->list;
     list->count = best->count;
     best->count = order_list(list, best->most);
-    real keys[MAX_LISTED];
-    uint32_t ids[MAX_LISTED];
+    real keys[MAX_RELISTED];
+    uint32_t ids[MAX_RELISTED];
     for (uint32_t rank = 0; rank < best->count; rank++) {
         keys[rank] = list->keys[list->order[rank]];
         ids[rank] = list->ids[list->order[rank]];
@@ -211,10 +211,10 @@ KERNEL void rank_slots(ranking *best, uint32_t first, uint32_t end, probe_kind k
             u_store(best->list.ids + best->count, u_pack(lanes, id));
             best->count += m_count(lanes);
             best->in_order &= !m_any(lanes);
-            if (best->most > MAX_LISTED &&
-                best->count >= MIN(best->most, MAX_LISTED + MAX_LISTED / 2))
+            if (best->most > MAX_RELISTED && best->count > MAX_RELISTED)
                 move_to_heap(best, kind);
-            else if (best->count >= best->most + LANES)
+            else if (best->count >=
+                     MIN(best->most + MAX(LANES, best->most / 2), MAX_RANKED - LANES))
                 settle_list(best, kind);
         } else if (m_any(lanes)) {
             real each[LANES];

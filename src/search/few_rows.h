@@ -42,7 +42,7 @@ KERNEL bool collect_few_rows(const part *whole, const probe *query, probe_kind k
     }
     // The general way, whose block may be a cell wider, must read the same rows in the same order.
     bool readable = kind == REGION
-                        ? is_worth_reading(cells, &range, kind)
+                        ? is_readable(cells, &range) && is_small_block(&range, kind)
                         : keys_differ(cells, block_span(&range, 0) + 2, block_span(&range, 1) + 2,
                                       block_span(&range, 2) + 2);
     if (!readable || !is_few_rows(&range))
@@ -140,13 +140,15 @@ KERNEL bool nearest_in_few_rows(const part *whole, probe *query, uint32_t most, 
     const real largest = query->limit;
     const float expected = generous(most);
     real reach = guess_reach(&whole->grid, query->low, expected, dims);
-    for (int attempt = 0; attempt < 5; attempt++) {
-        cb_sink sink = {.ids = list->ids, .distances = list->keys, .room = LIST_ROOM};
+    const uint32_t room = MIN(MAX(2 * most, SHORT_LIST), MAX_RANKED);
+    const int attempts = is_small(whole) ? 2 : 5;
+    for (int attempt = 0; attempt < attempts; attempt++) {
+        cb_sink sink = {.ids = list->ids, .distances = list->keys, .room = room + 1};
         query->limit = MIN(reach * reach, largest);
         if (!collect_few_rows(whole, query, POINT, padded(reach), &sink, dims))
             break;
         uint32_t count = (uint32_t)sink.used;
-        if (LIKELY(count <= MAX_RANKED && (count >= most || query->limit == largest))) {
+        if (LIKELY(count <= room && (count >= most || query->limit == largest))) {
             list->count = count;
             return true;
         }

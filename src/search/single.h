@@ -56,7 +56,6 @@ KERNEL bool collect_from_rows(const part *whole, collector *all, probe_kind kind
     if (query->trace || query->first_slot || (all->hits && !has_room(&sink)))
         return false;
     bool answered = kind == POINT ? probe_in_few_rows(whole, query, POINT, false, &sink, dims)
-
                     : query->cone ? probe_in_few_rows(whole, query, REGION, true, &sink, dims)
                                   : probe_in_few_rows(whole, query, REGION, false, &sink, dims);
     if (!answered || (all->hits && !has_room(&sink)))
@@ -190,11 +189,8 @@ OUTLINE bool within_through_list(const closeby_index *index, const double *cente
         (sink.used >= ROOM && hits->capacity >= ROOM))
         return false;
     hits->count = (uint32_t)sink.used;
-    for (uint32_t at = 0; at < MIN(sink.used, hits->capacity); at++) {
-        hits->ids[at] = ids[at];
-        if (hits->distances)
-            hits->distances[at] = real_sqrt(keys[at]);
-    }
+    for (uint32_t at = 0; at < MIN(hits->count, hits->capacity); at += LANES)
+        hand_over(hits, at, MIN(hits->count - at, LANES), u_load(ids + at), v_load(keys + at));
     return true;
 }
 

@@ -149,7 +149,6 @@ static void sort_bucket(void *context, uint32_t bucket, uint32_t next, uint32_t 
     for (size_t at = first; at < end;) {
         for (int column = 0; sort.to && column < sort.to->real_count; column++)
             CLAIM(sort.to->reals[column], at, BLOCK);
-
         UNROLLED_FOR (size_t stop = MIN(at + BLOCK, end); at < stop; at++)
             sort.sorted[places[at] += starts[items[at].key]] = items[at].value;
     }

@@ -119,7 +119,7 @@ static int low_axis(const bounds *box)
 static cell_form choose_cells(sizing plain)
 {
     sizing upright = plain;
-    if (has_cubes(&plain) && !plain.requested)
+    if (has_cubes(&plain) && !plain.requested && plain.picked->count >= 32)
         upright.pillar_axis = low_axis(&plain.picked->from->survey.centers);
     if (!upright.pillar_axis)
         return fit_cells(&plain);

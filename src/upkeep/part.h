@@ -47,15 +47,23 @@ KERNEL void enter_part(probe *query, const part *whole)
     query->sift = NULL;
 }
 
+/// Whether reading all items costs less than a grid's search for those that are not close by.
+KERNEL bool is_small(const part *whole)
+{
+    return whole->stock.slots <= 512;
+}
+
 /// `most` is the number of hits that the probe keeps by key, or 0 if it keeps them all.
 KERNEL void part_search(const part *whole, probe *query, probe_kind kind, uint32_t most)
 {
     int dims = whole->stock.kept.layout.dims;
+    bool nearest = most && kind != RAY;
     if (whole->structure == CLOSEBY_TREE)
         tree_search(&whole->tree, whole->options, query, kind, most != 0);
-    else if (whole->structure == CLOSEBY_SCAN)
+    else if (whole->structure == CLOSEBY_SCAN ||
+             (nearest && kind != TILE && is_small(whole) && !query->trace))
         scan_search(&whole->stock, query);
-    else if (most && kind != RAY)
+    else if (nearest)
         grid_search_nearest(&whole->grid, query, kind, most, dims);
     else
         grid_search(&whole->grid, query, kind, dims);

@@ -136,7 +136,8 @@ question choose_pattern(trial *run, question_kind kind)
     if (kind == NEAREST) {
         made.k = 1 + choose(from, may_reach_far(run) ? 20 : 8);
         if (may_reach_far(run) && one_in(from, 6))
-            made.k = (uint32_t)ONE_OF(from, 32, 33, 70, run->plan.count + 1);
+            made.k =
+                (uint32_t)ONE_OF(from, 32, 33, 64, 70, 128, 160, 200, 201, run->plan.count + 1);
         if (one_in(from, 3)) {
             made.query.max_distance = made.radius;
             if (rounded(run->plan.in, made.radius) == 0)

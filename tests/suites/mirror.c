@@ -2,6 +2,7 @@
 // They must give what an index that is a tree gives.
 #include "fixtures/ledger.h"
 #include "fixtures/rig.h"
+#include "fixtures/world.h"
 #include "support/choice.h"
 #include "support/digest.h"
 
@@ -244,11 +245,34 @@ TEST(each_allocation_may_fail)
     }
 }
 
+/// The memory that a result holds after finding each item's nearest in a scene, with its hint.
+static size_t bytes_for_nearest(const char *name)
+{
+    scene world = make_scene(name, 1000, 1);
+    closeby_index *index = open_index((closeby_options){.radius = world.radius});
+    assert_ok(set_scene(index, &world));
+    assert_int_equal(stats_of(index).structure, CLOSEBY_GRID);
+    ledger book;
+    closeby_result *result = open_booked_result(&book);
+    assert_ok(closeby_all_nearest(index, 5, NULL, result));
+    size_t bytes = book.bytes;
+    closeby_result_destroy(result);
+    closeby_index_destroy(index);
+    scene_free(&world);
+    return bytes;
+}
+
+TEST(the_nearest_take_a_mirror_where_they_are_many_cells_away)
+{
+    assert_true(bytes_for_nearest("plazas") > bytes_for_nearest("packed") + 20000);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         LIST(one_result_serves_indexes_of_every_kind),
         LIST(each_allocation_may_fail),
+        LIST(the_nearest_take_a_mirror_where_they_are_many_cells_away),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
