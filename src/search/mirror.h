@@ -15,11 +15,11 @@ static asking_costs costs_of(const cb_batch *batch, int dims)
     return (asking_costs){3 + 2 * batch->most, 15 + 4 * batch->most, 4 + batch->most / 2};
 }
 
-/// A hashed grid knows nothing of its empty space, and no grid knows where a layer lies, so a
-/// search that goes far may cost it a scan.
+/// A hashed grid knows nothing of its empty space, pillars nothing of height, and no grid where a
+/// layer lies, so a search that goes far may cost it a scan.
 KERNEL bool may_scan(const part *whole, const cb_batch *batch)
 {
-    return whole->grid.hashed || batch->query.layers;
+    return whole->grid.hashed || whole->grid.pillar_axis || batch->query.layers;
 }
 
 /// What it costs a grid that the nearest to one asker of a batch lie many cells away, or 0.

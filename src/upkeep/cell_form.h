@@ -79,7 +79,8 @@ static double size_from_hint(const sizing *fit, double size)
     if (!fit->requested && !fit->purpose.crowd && has_cubes(fit) && size == fit->purpose.radius &&
         company_at(fit, 2 * size) < (sparse ? 40 : 14))
         size *= 2;
-    return size;
+    // With whole-number positions, every search would otherwise end just over a border.
+    return fit->requested ? size : size * (1 + 0x1p-10);
 }
 
 static double size_from_spacing(const sizing *fit, double least)
@@ -106,12 +107,22 @@ static cell_form fit_cells(const sizing *fit)
                        fit->pillar_axis};
 }
 
-/// The y or z axis, if the items' bounds are clearly low on it; otherwise 0.
-static int low_axis(const bounds *box)
+/// The y or z axis, if most items are far closer to each other on it than across it; otherwise 0.
+/// Their bounds would not tell, as one item may fly high or fall through the ground.
+static int level_axis(const sample *picked)
 {
-    real x = box->high[0] - box->low[0], y = box->high[1] - box->low[1],
-         z = box->high[2] - box->low[2];
-    return 2 * MIN(y, z) > MAX(x, MAX(y, z)) ? 0 : y < z ? 1 : 2;
+    enum { PAIRS = 16 };
+    uint32_t votes[3] = {0}, step = picked->count / (2 * PAIRS);
+    for (uint32_t pair = 0; step && pair < PAIRS; pair++) {
+        const columns *items = picked->from->items;
+        uint32_t a = picked->rows[pair * step], b = picked->rows[(pair + PAIRS) * step];
+        real gaps[3];
+        for (int axis = 0; axis < 3; axis++)
+            gaps[axis] = real_abs(items->low[axis][a] - items->low[axis][b]);
+        for (int axis = 1; axis < 3; axis++)
+            votes[axis] += 2 * gaps[axis] < MAX(gaps[0], gaps[3 - axis]);
+    }
+    return MAX(votes[1], votes[2]) < PAIRS * 3 / 4 ? 0 : votes[1] > votes[2] ? 1 : 2;
 }
 
 /// Items on a terrain lie in a sheet, where pillars hold little more than cubes do, and a query
@@ -119,8 +130,8 @@ static int low_axis(const bounds *box)
 static cell_form choose_cells(sizing plain)
 {
     sizing upright = plain;
-    if (has_cubes(&plain) && !plain.requested && plain.picked->count >= 32)
-        upright.pillar_axis = low_axis(&plain.picked->from->survey.centers);
+    if (has_cubes(&plain) && !plain.requested)
+        upright.pillar_axis = level_axis(plain.picked);
     if (!upright.pillar_axis)
         return fit_cells(&plain);
     cell_form pillars = fit_cells(&upright);

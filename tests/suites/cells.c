@@ -169,11 +169,13 @@ TEST(the_default_gives_pillars_to_a_terrain_and_cubes_to_a_volume)
         }
         assert_true(cell_height(&ramp, CLOSEBY_AUTO, up) > 13);
         assert_true(cell_height(&ramp, CLOSEBY_GRID, up) == 1);
+        ramp.min[up] = -1e6F; // One item has fallen through the ground.
+        assert_true(cell_height(&ramp, CLOSEBY_AUTO, up) > 1e6);
         scene_free(&ramp);
     }
     scene water = make_scene("dam-break", 10000, 1);
-    assert_true(cell_height(&water, CLOSEBY_AUTO, 1) == 1);
-    assert_true(cell_height(&water, CLOSEBY_AUTO, 2) == 1);
+    assert_true(cell_height(&water, CLOSEBY_AUTO, 1) < 1.01);
+    assert_true(cell_height(&water, CLOSEBY_AUTO, 2) < 1.01);
     scene_free(&water);
 }
 
