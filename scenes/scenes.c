@@ -268,6 +268,23 @@ static void dam_break(builder *b)
     }
 }
 
+/// From 0 up to 1 and down again, in each `length`.
+static double ridge(double along, double length)
+{
+    double share = along / length - floor(along / length);
+    return 4 * share * (1 - share);
+}
+
+/// A packed crowd on rolling ground, with y up.
+static void hills(builder *b)
+{
+    double side = sqrt(b->count / PACKED_DENSITY);
+    while (room(b)) {
+        spot at = in_cube(b->random, 2, 0, side);
+        add(b, (spot){at.x, 8 * ridge(at.x, 70) * ridge(at.y, 90), at.y});
+    }
+}
+
 /// A horde that presses on its target: tight in the middle, loose at the rim, and in no rows.
 static void settled(builder *b)
 {
@@ -366,18 +383,31 @@ static const struct recipe {
     scene_kind kind;
     double radius;
 } recipes[] = {
-    {"crowd", crowd, 2, POINTS, 1},         {"horde", horde, 2, POINTS, 1},
-    {"packed", packed, 2, POINTS, 1},       {"islands", islands, 2, POINTS, 1},
-    {"plazas", plazas, 2, POINTS, 10},      {"fluid", fluid, 3, POINTS, 1},
-    {"boxes2d", boxes, 2, BOXES, 0},        {"boxes3d", boxes, 3, BOXES, 0},
-    {"even", even, 2, POINTS, 30},          {"clusters", clusters, 2, POINTS, 30},
-    {"roads", roads, 2, POINTS, 1},         {"shell", shell, 3, POINTS, 1},
-    {"dam-break", dam_break, 3, POINTS, 1}, {"settled", settled, 2, POINTS, 1},
-    {"spot", one_spot, 2, POINTS, 1},       {"line", line, 2, POINTS, 1},
-    {"diagonal", diagonal, 2, POINTS, 1},   {"plane", plane, 3, POINTS, 1},
-    {"slope", slope, 3, POINTS, 1},         {"lattice", lattice, 2, POINTS, 1},
-    {"sorted", crowd, 2, SORTED_POINTS, 1}, {"exponential", exponential, 2, POINTS, 1},
-    {"outlier", outlier, 2, POINTS, 1},     {"slivers", slivers, 2, BOXES, 0},
+    {"crowd", crowd, 2, POINTS, 1},
+    {"horde", horde, 2, POINTS, 1},
+    {"packed", packed, 2, POINTS, 1},
+    {"islands", islands, 2, POINTS, 1},
+    {"plazas", plazas, 2, POINTS, 10},
+    {"fluid", fluid, 3, POINTS, 1},
+    {"boxes2d", boxes, 2, BOXES, 0},
+    {"boxes3d", boxes, 3, BOXES, 0},
+    {"even", even, 2, POINTS, 30},
+    {"clusters", clusters, 2, POINTS, 30},
+    {"roads", roads, 2, POINTS, 1},
+    {"shell", shell, 3, POINTS, 1},
+    {"dam-break", dam_break, 3, POINTS, 1},
+    {"settled", settled, 2, POINTS, 1},
+    {"hills", hills, 3, POINTS, 1},
+    {"spot", one_spot, 2, POINTS, 1},
+    {"line", line, 2, POINTS, 1},
+    {"diagonal", diagonal, 2, POINTS, 1},
+    {"plane", plane, 3, POINTS, 1},
+    {"slope", slope, 3, POINTS, 1},
+    {"lattice", lattice, 2, POINTS, 1},
+    {"sorted", crowd, 2, SORTED_POINTS, 1},
+    {"exponential", exponential, 2, POINTS, 1},
+    {"outlier", outlier, 2, POINTS, 1},
+    {"slivers", slivers, 2, BOXES, 0},
 };
 
 const char *scene_name(size_t which)

@@ -17,6 +17,7 @@ struct Kind {
     closeby_shape shape;
     std::vector<const Peer *> peers;
     uint32_t rare_layer = 0;
+    bool hinted = false; ///< For the nearest, which otherwise have an index with no hint.
 };
 
 /// "A few" and "rare" are 1% of the items.
@@ -32,6 +33,8 @@ std::vector<Kind> kinds()
          {&hand_grid}},
         {"all within, rare layer", all_within, points, {&hand_grid}, 100},
         {"all 5 nearest", all_nearest(5), points, both},
+        {"all 5 nearest, hinted", all_nearest(5), points, both, 0, true},
+        {"all 50 nearest", all_nearest(50), points, both},
         {"pairs", pairs, points, {&hand_grid}},
         {"pairs between", {Update::set, Query::between}, points, {&hand_grid}},
         {"began and ended", {Update::set, Query::changes}, points, {&hand_grid}},
@@ -53,6 +56,7 @@ std::vector<Kind> kinds()
             {
                 {how + "within", ask(Query::within, 0, 0), points, both},
                 {how + "5 nearest", ask(Query::nearest, 5, 0), points, both},
+                {how + "50 nearest", ask(Query::nearest, 50, 0), points, both},
                 {how + "5 nearest, rare layer",
                  ask(Query::nearest, 5, 0),
                  points,
@@ -119,9 +123,10 @@ class Matrix
     {
         if (wide && (kind.job.query == Query::separation || kind.job.update == Update::step))
             return; // Crowds are float only.
-        const char *scenes[2][2] = {{"roads", "settled"}, {"shell", "dam-break"}};
+        const char *scenes[2][3] = {{"roads", "settled", "plazas"},
+                                    {"shell", "dam-break", "hills"}};
         Source source{.scene = kind.shape == CLOSEBY_POINTS
-                                   ? scenes[dims - 2][(turn / 2 + wide) % 2]
+                                   ? scenes[dims - 2][(turn / 2 + wide) % 3]
                                    : fmt::format("boxes{}d", dims),
                       .count = count,
                       .wide = wide,
@@ -164,6 +169,7 @@ class Matrix
                 setup.structure = structure;
                 setup.simd = simd;
                 setup.threads = threads;
+                setup.hint = kind.hinted ? 1 : setup.hint;
                 std::string label = group + ", " + label_of(setup);
                 if (includes(task, setup) && campaign_.wants(label))
                     rows.push_back({label, &kind, task, setup});
