@@ -39,7 +39,7 @@ KERNEL bool keys_differ(const grid *cells, int64_t width, int64_t rows, int64_t 
     return !cells->hashed || (most <= MAX_HASHED_ROWS && width <= cells->widest[most]);
 }
 
-/// For a block that is past the table of keys_differ. It costs far less than reading the block.
+/// For a block that is past the table of keys_differ. It takes time by the row, as reading does.
 OUTLINE bool rows_keep_apart(const grid *cells, int64_t width, int64_t rows, int64_t sheets)
 {
     if ((double)width * (double)rows * (double)sheets > cells->size)

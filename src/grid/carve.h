@@ -159,7 +159,8 @@ OUTLINE void carve_grid(const grid *cells, probe *query, probe_kind kind, int di
         range.last[axis] = MIN(range.last[axis], job.whole.last[axis]);
         in_reach &= block_span(&range, axis) > 0;
     }
-    job.alone = in_reach && !is_readable(cells, &range);
+    job.alone = in_reach && !keys_differ(cells, block_span(&range, 0), block_span(&range, 1),
+                                         block_span(&range, 2));
     if (in_reach)
         carve(&job, &range);
     if (job.budget > 0 || query->done) {

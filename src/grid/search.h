@@ -36,9 +36,9 @@ KERNEL bool fills_block(const grid *cells, const probe *query, const block *rang
 KERNEL bool is_worth_reading(const grid *cells, const probe *query, probe_kind kind,
                              const block *range, int dims)
 {
-    return is_readable(cells, range) &&
-           ((kind != RAY && kind != REGION) || is_small_block(range, kind) ||
-            (kind == REGION && fills_block(cells, query, range, dims)));
+    bool pays = (kind != RAY && kind != REGION) || is_small_block(range, kind) ||
+                (kind == REGION && fills_block(cells, query, range, dims));
+    return pays && is_readable(cells, range);
 }
 
 KERNEL void search_block(const grid *cells, probe *query, probe_kind kind, int dims)

@@ -43,6 +43,7 @@ KERNEL void rank_entries(hit_list *list, uint32_t count, bool by_id)
 
 OUTLINE void rank_with_ties(hit_list *list)
 {
+    memset(list->ids + list->count, 0, MAX(LANES, 4) * sizeof *list->ids);
     rank_entries(list, (list->count + 3) & ~3u, true);
 }
 

@@ -86,7 +86,7 @@ KERNEL void insert_in_lanes(nearest_tile *best, const vreal *keys, const uint32_
         vrank added[INSERTED_AT_ONCE], carried[INSERTED_AT_ONCE];
         UNROLLED_FOR (int turn = 0; turn < INSERTED_AT_ONCE; turn++, wanted &= wanted - 1) {
             uint32_t at = LOWEST_BIT(wanted | 1u << OFFERED_AT_ONCE);
-            added[turn] = carried[turn] = r_make(keys[at], u_set(ids[at]));
+            added[turn] = carried[turn] = r_make(keys[at], u_set(ids[wanted ? at : 0]));
         }
         for (uint32_t place = 0; place < most; place++) {
             vrank kept = best->ranks[place];
@@ -100,7 +100,6 @@ KERNEL void insert_in_lanes(nearest_tile *best, const vreal *keys, const uint32_
 KERNEL void offer_to_lanes(nearest_tile *best, size_t first, size_t end, bool sized, bool strict,
                            int dims)
 {
-
     const columns items = *best->tile.probe.items;
     const vshape own = best->tile.shapes;
     const vuint own_ids = best->tile.ids;

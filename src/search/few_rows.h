@@ -42,7 +42,7 @@ KERNEL bool collect_few_rows(const part *whole, const probe *query, probe_kind k
     }
     // The general way, whose block may be a cell wider, must read the same rows in the same order.
     bool readable = kind == REGION
-                        ? is_readable(cells, &range) && is_small_block(&range, kind)
+                        ? is_small_block(&range, kind) && is_readable(cells, &range)
                         : keys_differ(cells, block_span(&range, 0) + 2, block_span(&range, 1) + 2,
                                       block_span(&range, 2) + 2);
     if (!readable || !is_few_rows(&range))
@@ -152,7 +152,8 @@ KERNEL bool nearest_in_few_rows(const part *whole, probe *query, uint32_t most, 
             list->count = count;
             return true;
         }
-        reach *= rough_power((expected + 2) / ((float)count + 1), 1.0f / (float)dims);
+        reach *= rough_power((expected + 2) / ((float)count + 1),
+                             1.0f / (float)cut_axes(&whole->grid, dims));
     }
     query->limit = largest;
     return false;

@@ -189,6 +189,8 @@ OUTLINE bool within_through_list(const closeby_index *index, const double *cente
         (sink.used >= ROOM && hits->capacity >= ROOM))
         return false;
     hits->count = (uint32_t)sink.used;
+    v_store(keys + MIN(sink.used, ROOM), v_set(0));
+    u_store(ids + MIN(sink.used, ROOM), u_set(0));
     for (uint32_t at = 0; at < MIN(hits->count, hits->capacity); at += LANES)
         hand_over(hits, at, MIN(hits->count - at, LANES), u_load(ids + at), v_load(keys + at));
     return true;

@@ -161,6 +161,10 @@ KERNEL void pad_with_holes(const columns *items, uint32_t slots)
 {
     for (int column = 0; column < items->real_count; column++)
         v_store(items->reals[column] + slots, v_set(hole_value(items, column)));
+    // Only the row matters, but a memory checker cannot tell that the others do not.
+    for (int word = 0; word < MAX_WORDS; word++)
+        if (items->words[word])
+            u_store(items->words[word] + slots, u_set(HOLE));
 }
 
 KERNEL bool is_hole(const columns *items, uint32_t slot)

@@ -115,8 +115,8 @@ KERNEL uint64_t slots_wanted(const stock *all, uint64_t entries, bool growing)
 /// Adds holes at the end, in memory that has been reserved.
 static void append_holes(stock *all, uint32_t slots)
 {
-    for (uint32_t slot = all->slots; slot < slots; slot++)
-        make_hole(&all->kept.items, slot);
+    for (uint32_t slot = all->slots; slot < slots; slot += LANES)
+        pad_with_holes(&all->kept.items, slot);
     all->slots = slots;
     pad_columns(all);
 }

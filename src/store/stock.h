@@ -48,7 +48,6 @@ static bool reserve_scratch(stock *all, cb_heap *heap, uint64_t count)
 static void pad_columns(const stock *all)
 {
     pad_with_holes(&all->kept.items, all->slots);
-    u_store(all->kept.items.row + all->slots, u_set(HOLE));
 }
 
 /// Reserves all that stock_commit needs, and leaves the present items as they are.
