@@ -176,8 +176,10 @@ KERNEL void aim_at_box(probe *query, const double *low, const double *high, int 
 KERNEL void aim_at_hull(probe *query, const vshape *hull, int dims)
 {
     bounds box = bounds_of_lanes(hull, dims);
-    memcpy(query->low, box.low, sizeof box.low);
-    memcpy(query->high, box.high, sizeof box.high);
+    EACH_AXIS (axis, 3) {
+        query->low[axis] = box.low[axis];
+        query->high[axis] = box.high[axis];
+    }
 }
 
 KERNEL void aim_at_item(probe *query, const columns *items, size_t slot, bool sized, int dims)

@@ -60,6 +60,10 @@ KERNEL void shortlist_run(probe *query, size_t first, size_t end, bool general, 
             u_store(near.meets + count, u_pack(lanes, u_load(items.meets + at)));
         count += m_count(lanes);
     }
+    // The next group reads on from here, in more rows than the hardware follows.
+    EACH_AXIS (axis, dims)
+        PREFETCH(ADDRESS_PAST(items.low[axis], end * sizeof(real) + 128));
+    PREFETCH(ADDRESS_PAST(items.id, end * sizeof(uint32_t) + 128));
     query->done = count > room;
     list->count = (uint32_t)MIN(count, room + 1);
 }

@@ -118,6 +118,7 @@ static void deal_slice(void *context, uint32_t first, uint32_t end, uint32_t wor
             const real *given = sort.from->reals[column] + first;
             UNROLLED_FOR (size_t at = 0; at < count; at++) {
                 CLAIM(dealt + places[at], 16, 1);
+                PREFETCH(ADDRESS_PAST(given, (at + BLOCK) * sizeof *given));
                 dealt[places[at]] = given[at];
             }
         }
