@@ -123,6 +123,8 @@ class Matrix
     {
         if (wide && (kind.job.query == Query::separation || kind.job.update == Update::step))
             return; // Crowds are float only.
+        if (count == large && kind.job.query == Query::all_nearest && kind.job.k > 5)
+            return; // The peers take too long.
         const char *scenes[2][3] = {{"roads", "settled", "plazas"},
                                     {"shell", "dam-break", "hills"}};
         Source source{.scene = kind.shape == CLOSEBY_POINTS

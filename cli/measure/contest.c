@@ -254,11 +254,16 @@ void contest_run(contest *field, const settings *given, const workload *job, dou
     free(truth.digests);
 }
 
-/// Between two that built the same structure, any difference in time is noise.
+static bool is_about(uint64_t value, uint64_t other)
+{
+    return fabs((double)value - (double)other) <= 0.03 * (double)other;
+}
+
+/// Between two that built nearly the same structure, any difference in time is noise.
 static bool is_twin(const contender *a, const contender *b)
 {
-    return a->stats.structure == b->stats.structure && a->stats.nodes == b->stats.nodes &&
-           a->candidates == b->candidates;
+    return a->stats.structure == b->stats.structure && is_about(a->stats.nodes, b->stats.nodes) &&
+           is_about(a->candidates, b->candidates);
 }
 
 const contender *contest_winner(const contest *field)
