@@ -12,6 +12,7 @@ typedef struct group {
     const char *name;
     uint32_t trials, quick_trials;
     void (*run)(plan of, chooser *choices);
+    uint32_t first_quick; ///< Passes over trials that are too slow for an emulator.
 } group;
 
 /// Any FORMS trials in a row have every form, and FORMS_ON_TERRAINS have it on every terrain.
@@ -101,7 +102,7 @@ static void run_hills(plan of, chooser *choices)
 }
 
 static const group groups[] = {
-    {"builds", FORMS_ON_TERRAINS, 2 * FORMS, run_build},
+    {"builds", FORMS_ON_TERRAINS, 2 * FORMS, run_build, 18},
     {"sequences", FORMS_ON_TERRAINS / 2, FORMS, run_sequence},
     {"hills", 4 * FORMS, 1, run_hills},
     {"medium", FORMS, 2, run_medium},
@@ -129,8 +130,10 @@ int main(int argc, char **argv)
 {
     if (argc == 1 || strcmp(argv[1], "--quick") == 0) {
         for (const group *of = groups; of < groups + COUNT_OF(groups); of++) {
-            if (argc == 1 || of->quick_trials > 0)
-                run_trials(of, 0, argc == 1 ? of->trials : of->quick_trials);
+            if (argc == 1)
+                run_trials(of, 0, of->trials);
+            else if (of->quick_trials > 0)
+                run_trials(of, of->first_quick, of->quick_trials);
         }
         return EXIT_SUCCESS;
     }
