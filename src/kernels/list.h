@@ -7,13 +7,12 @@ enum {
     MAX_LISTED = LANES >= 4 ? 200 : 128,
     /// The same for a search that ranks its list again after each run.
     MAX_RELISTED = MIN(MAX(16 * LANES, 32), 160),
-    SHORT_LIST = 64,
-    LIST_ROOM = MAX_RANKED + 1
+    SHORT_LIST = 64
 };
 
 typedef struct hit_list {
-    real keys[LIST_ROOM + 2 * LANES + 4];
-    uint32_t ids[LIST_ROOM + 2 * LANES + 4];
+    real keys[MAX_RANKED + 2 * LANES + 5];
+    uint32_t ids[MAX_RANKED + 2 * LANES + 5];
     uint32_t count;                ///< At most MAX_RANKED.
     uint8_t order[MAX_RANKED + 8]; ///< The position of each rank.
 } hit_list;
@@ -79,7 +78,7 @@ KERNEL uint32_t order_list(hit_list *list, uint32_t most)
             rank_entries(list, LANES, false);
         else
             rank_entries(list, (count + 3) & ~3u, false);
-        // A tie leaves the rank after it empty.
+        // A tie leaves the rank after it empty. For a few, a loop of fixed length is quicker.
         uint32_t last = most < SHORT_LIST / 4 ? most : MIN(most, count - 1);
         for (uint32_t rank = 1; rank <= last; rank++)
             tied |= (list->order[rank] == UINT8_MAX) & (rank < count);

@@ -60,8 +60,7 @@ KERNEL void part_search(const part *whole, probe *query, probe_kind kind, uint32
     bool nearest = most && kind != RAY;
     if (whole->structure == CLOSEBY_TREE)
         tree_search(&whole->tree, whole->options, query, kind, most != 0);
-    else if (whole->structure == CLOSEBY_SCAN ||
-             (nearest && kind != TILE && is_small(whole) && !query->trace))
+    else if (whole->structure == CLOSEBY_SCAN || (nearest && is_small(whole) && !query->trace))
         scan_search(&whole->stock, query);
     else if (nearest)
         grid_search_nearest(&whole->grid, query, kind, most, dims);
